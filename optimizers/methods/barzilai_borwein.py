@@ -1,0 +1,49 @@
+"""The Barzilai-Borwein method."""
+
+import numpy as np
+
+from optimizers.algebra import dot
+from optimizers.declaration import GRADIENT, Family, Optimizer, Term
+from optimizers.oracle import Oracle
+from optimizers.parameters import choice, rate
+from optimizers.rows import Vector, pick
+from optimizers.rules import Joint, Settings, State, Step
+
+
+def init(p: Vector, s: Settings, oracle: Oracle) -> State:
+    return p, 0 * p
+
+
+def step(p: Vector, state: State, t: int, s: Settings, oracle: Oracle) -> Step:
+    last_p, last_g = state
+    g = oracle.gradient(p)
+    move, change = p - last_p, g - last_g
+    curvature = dot(move, change)
+    secant = dot(move, move) / curvature if s.variant == "long" else curvature / dot(change, change)
+    alpha = pick((curvature > 0) & (secant < np.inf), secant, s.lr)
+    return p - alpha * g, (p, g), lambda: {"gradient": -alpha * g, "g": g, "alpha": alpha}
+
+
+BARZILAI_BORWEIN = Optimizer(
+    name="barzilai_borwein",
+    title="Barzilai-Borwein",
+    family=Family.SEARCH,
+    summary="Takes its rate from the curvature along its last step. The loss may rise on the way.",
+    equations=(
+        r"s = p - p_{\text{old}}, \quad y = g - g_{\text{old}}",
+        r"\alpha_{\text{long}} = s^\top s / s^\top y, \quad \alpha_{\text{short}} = s^\top y / y^\top y",
+        r"p \leftarrow p \part1{- \alpha g}",
+    ),
+    paper="Barzilai and Borwein (1988), Two-point step size gradient methods",
+    pytorch="Not in PyTorch.",
+    parameters=(
+        rate("Used for the first step, and where the curvature is not positive."),
+        choice("variant", "long", ("long", "short"), "The formula for α."),
+    ),
+    rule=Joint(init, step),
+    parts=(Term("gradient", r"-\alpha g", "downhill step"),),
+    readouts=(GRADIENT, Term("alpha", r"\alpha", "secant rate")),
+    patience=32,
+    needs_exact_gradient=True,
+    rate_can_vary=False,
+)

@@ -1,0 +1,31 @@
+"""The Broyden class: every blend of DFP and BFGS."""
+
+from optimizers.methods import bfgs, dfp
+from optimizers.methods.quasi_newton import quasi_newton_method
+from optimizers.parameters import Parameter
+from optimizers.rows import Matrix, Number, Vector
+from optimizers.rules import Settings
+from optimizers.searching import LOOSE_CURVATURE, TIGHT_CURVATURE
+
+
+def update(estimate: Matrix, move: Vector, change: Vector, s: Settings) -> Matrix:
+    by_dfp, by_bfgs = dfp.update(estimate, move, change, s), bfgs.update(estimate, move, change, s)
+    return s.dfp_weight * by_dfp + (1 - s.dfp_weight) * by_bfgs
+
+
+def curvature(s: Settings) -> Number:
+    """Each end searches as its own method does, so that it takes the very same path."""
+    return s.dfp_weight * TIGHT_CURVATURE + (1 - s.dfp_weight) * LOOSE_CURVATURE
+
+
+BROYDEN = quasi_newton_method(
+    update,
+    curvature=curvature,
+    name="broyden",
+    title="Broyden class",
+    summary="A blend of DFP and BFGS. With exact searches, every blend takes the same path.",
+    equations=(r"G \leftarrow \phi \, G_{\text{DFP}} + (1 - \phi) \, G_{\text{BFGS}}",),
+    paper="Broyden (1967); Nocedal and Wright (2006), Numerical Optimization, section 6.3",
+    pytorch="Not in PyTorch.",
+    parameters=(Parameter("dfp_weight", r"\phi", 0.5, 0, 1, "0 is BFGS, 1 is DFP."),),
+)

@@ -1,0 +1,28 @@
+"""The Davidon-Fletcher-Powell update."""
+
+from optimizers.algebra import dot, outer, times
+from optimizers.methods.quasi_newton import quasi_newton_method
+from optimizers.rows import Matrix, Vector
+from optimizers.rules import Settings
+from optimizers.searching import TIGHT_CURVATURE
+
+
+def update(estimate: Matrix, move: Vector, change: Vector, s: Settings) -> Matrix:
+    expected = times(estimate, change)
+    return (
+        estimate
+        + outer(move, move) / dot(move, change)
+        - outer(expected, expected) / dot(change, expected)
+    )
+
+
+DFP = quasi_newton_method(
+    update,
+    curvature=lambda s: TIGHT_CURVATURE,
+    name="dfp",
+    title="DFP",
+    summary="The first method to learn the inverse Hessian from how the gradient changes.",
+    equations=(r"G \leftarrow G + \frac{s s^\top}{s^\top y} - \frac{G y y^\top G}{y^\top G y}",),
+    paper="Davidon (1959); Fletcher and Powell (1963); Nocedal and Wright (2006), equation 6.15",
+    pytorch="Not in PyTorch.",
+)

@@ -1,0 +1,30 @@
+"""Newton's method, unguarded on purpose."""
+
+from optimizers.algebra import is_singular, solve
+from optimizers.declaration import Family, Optimizer, Term
+from optimizers.oracle import Oracle
+from optimizers.parameters import NEWTON_RATE
+from optimizers.rows import Vector, pick
+from optimizers.rules import Joint, Settings, State, Step, stateless
+
+
+def step(p: Vector, state: State, t: int, s: Settings, oracle: Oracle) -> Step:
+    g, hessian = oracle.gradient(p), oracle.hessian(p)
+    move = pick(is_singular(hessian), 0 * p, -s.lr * solve(hessian, g))
+    return p + move, state, lambda: {"newton": move, "g": g, "model": hessian}
+
+
+NEWTON = Optimizer(
+    name="newton",
+    title="Newton",
+    family=Family.NEWTON,
+    summary="Jumps to where the local quadratic is level, be that a minimum, a saddle or a maximum.",
+    equations=(r"p \leftarrow p \part1{- \eta H^{-1} g}",),
+    paper="Nocedal and Wright (2006), Numerical Optimization, section 3.3",
+    pytorch="Not in PyTorch.",
+    parameters=(NEWTON_RATE,),
+    rule=Joint(stateless, step),
+    parts=(Term("newton", r"-\eta H^{-1} g", "Newton step"),),
+    patience=1,
+    needs_hessian=True,
+)

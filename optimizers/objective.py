@@ -1,0 +1,58 @@
+"""What the optimizers need to know about a surface."""
+
+from collections.abc import Callable, Iterator
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from optimizers.rows import Number
+
+Gradient = Callable[[Number, Number], tuple[Number, Number]]
+
+
+class Scale(Protocol):
+    """The surface's own units, so that no verdict depends on how f, x or y are measured."""
+
+    @property
+    def centre(self) -> tuple[float, float]: ...
+
+    @property
+    def size(self) -> tuple[float, float]:
+        """Width and height of the region of interest."""
+
+    @property
+    def slope(self) -> float:
+        """A typical gradient norm there."""
+
+    @property
+    def lowest(self) -> float:
+        """The lowest loss there."""
+
+    @property
+    def relief(self) -> float:
+        """How much the loss varies there."""
+
+
+class Objective(Protocol):
+    @property
+    def scale(self) -> Scale: ...
+
+    @property
+    def value(self) -> Callable[[Number, Number], Number]: ...
+
+    @property
+    def gradient(self) -> Gradient: ...
+
+    @property
+    def value_and_gradient(self) -> Callable[[Number, Number], tuple[Number, Number, Number]]: ...
+
+    @property
+    def hessian(self) -> Callable[[Number, Number], tuple[Number, Number, Number]]:
+        """Gives f_xx, f_xy and f_yy."""
+
+    def kind_at(self, x: Number, y: Number, reach: Number) -> NDArray[np.int8]:
+        """The `Status` value of a stationary point within `reach` sizes of each point, or 0."""
+
+    def batch_gradients(self, batch_size: int, seed: int) -> Iterator[Gradient]:
+        """The gradient over each mini-batch in turn."""

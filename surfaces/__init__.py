@@ -1,0 +1,1 @@
+"""Surfaces to descend: built-in ones, typed formulas, and losses from data."""

@@ -1,0 +1,1 @@
+"""Losses that are a mean over samples, and the files that hold the samples."""

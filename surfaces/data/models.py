@@ -1,0 +1,97 @@
+"""Two-parameter models. In their formulas x and y are the weights, u an input and v its target."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from surfaces.data.means import SampleMeans
+from surfaces.errors import SurfaceError
+from surfaces.formula.compiler import Functions, compile_formula
+from surfaces.formula.parser import parse
+from surfaces.view import View
+
+
+class Fit(NamedTuple):
+    functions: Functions
+    view: View
+    start: tuple[float, float]
+    cost: int
+
+
+class Model(NamedTuple):
+    title: str
+    prediction: str
+    loss: str
+    latex: str
+    axes: tuple[str, str]
+    teaches: str
+    fit: Callable[[Callable[..., Functions], Any, Any], Fit]
+
+
+def _frame(slope: float, intercept: float, u: Any, reach: float) -> tuple[View, tuple[float, float]]:
+    """The box around all lines within `reach` of the best, and a start up the valley's side."""
+    half_width, half_height = reach / u.std(), reach * np.hypot(1, u.mean() / u.std())
+    start = slope - 0.75 * half_width, intercept + (0.25 if u.mean() >= 0 else -0.25) * half_height
+    if View.around(0, 0, half_width, half_height).has_equal_units:
+        half_width = max(half_width, half_height)
+    return View.around(slope, intercept, half_width, half_height), start
+
+
+def _fit_line(per_sample: Callable[..., Functions], u: Any, v: Any) -> Fit:
+    """The mean squared error is exactly this quadratic, so rows cost nothing after one pass."""
+    slope = np.mean((u - u.mean()) * (v - v.mean())) / u.var()
+    unexplained = np.mean((v - v.mean() - slope * (u - u.mean())) ** 2)
+    bind = compile_formula(parse("a (x - b)^2 + (c x + y - d)^2 + r"))
+    frame = _frame(slope, v.mean() - slope * u.mean(), u, 2 * (v.std() or 1))
+    return Fit(bind(u.var(), slope, u.mean(), v.mean(), unexplained), *frame, 8)
+
+
+def _fit_logistic(per_sample: Callable[..., Functions], u: Any, v: Any) -> Fit:
+    means = SampleMeans(per_sample, u, v, (0, 1), np.pi).functions()
+    weights = np.zeros(2)
+    for _ in range(12):
+        xx, xy, yy = means.hessian(*weights)
+        weights -= np.linalg.solve([[xx, xy], [xy, yy]], means.gradient(*weights))
+        if abs(weights[0]) * u.std() > 8:
+            break  # The classes barely overlap, or not at all: the best fit may be at infinity.
+    reach = max(3, 1.4 * abs(weights[0]) * u.std())
+    return Fit(means, *_frame(weights[0], weights[1], u, reach), 4 * min(len(u), 600))
+
+
+def _fit_network(per_sample: Callable[..., Functions], u: Any, v: Any) -> Fit:
+    input_size, target_size = np.sqrt(np.mean(u * u)), np.sqrt(np.mean(v * v)) or 1
+    targets = (-abs(v).max() or -1, 0, abs(v).max() or 1)
+    view = View.around(0, 0, 3 / input_size, 2.4 * target_size)
+    wrong_way = -1 if np.mean(u * v) >= 0 else 1
+    start = 1.8 / input_size, 1.9 * wrong_way * target_size
+    means = SampleMeans(per_sample, u, v, targets, np.pi / 2).functions()
+    return Fit(means, view, start, 4 * min(len(u), 800))
+
+
+def as_classes(v: Any) -> Any:
+    classes = np.unique(v)
+    if len(classes) != 2:
+        raise SurfaceError(
+            f"logistic regression needs a y column of two classes, such as 0 and 1, and this one has {len(classes):,}."
+        )
+    return 1.0 * (v == classes[1])
+
+
+MODELS = {
+    "line": Model(
+        "Line", "x u + y", "(x u + y - v)^2",
+        r"f(w, b) = \frac{1}{n} \sum_i (w x_i + b - y_i)^2", ("slope w", "intercept b"),
+        "The mean squared error of a line is a bowl, and a ravine when x is far from zero.", _fit_line,
+    ),
+    "logistic": Model(
+        "Logistic regression", "sigmoid(x u + y)", "softplus((1 - 2v) (x u + y))",
+        r"f(w, b) = -\frac{1}{n} \sum_i \ln P(y_i), \quad P(1) = \sigma(w x_i + b)", ("weight w", "bias b"),
+        "Cross-entropy is convex, but flattens where the model is sure of itself.", _fit_logistic,
+    ),
+    "network": Model(
+        "Two-weight network", "y tanh(x u)", "(y tanh(x u) - v)^2",
+        r"f(a, b) = \frac{1}{n} \sum_i (b \tanh(a x_i) - y_i)^2", ("first weight a", "second weight b"),
+        "One hidden unit already gives two minima and a saddle at zero.", _fit_network,
+    ),
+}

@@ -1,0 +1,58 @@
+"""A model's loss on some samples, as a surface."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from surfaces.data.models import MODELS, as_classes
+from surfaces.data.points import Points
+from surfaces.errors import SurfaceError
+from surfaces.formula.compiler import compile_formula
+from surfaces.formula.parser import parse
+from surfaces.surface import Surface
+from surfaces.view import View, tidy
+
+
+class DataSurface(Surface):
+    def __init__(self, model: str, points: Points, standardise: bool) -> None:
+        self.model, self.points = MODELS[model], points
+        if not points.x.std() > max(1e-12 * abs(points.x).max(), 1e-30):
+            raise SurfaceError("every row has the same x, so no slope can be fitted.")
+        self.shift, self.spread = (points.x.mean(), points.x.std()) if standardise else (0.0, 1.0)
+        self.inputs = (points.x - self.shift) / self.spread
+        self.targets = as_classes(points.y) if model == "logistic" else points.y
+        self.per_sample = compile_formula(parse(self.model.loss))
+        with np.errstate(all="ignore"):
+            fit = self.model.fit(self.per_sample, self.inputs, self.targets)
+        width, height = fit.view.size
+        view = View(*map(tidy, fit.view, (width, width, height, height)))
+        start = tidy(fit.start[0], width), tidy(fit.start[1], height)
+        title, latex, axes = self.model.title, self.model.latex, self.model.axes
+        super().__init__(fit.functions, view, start, title=title, latex=latex, cost=fit.cost, axes=axes)
+
+    def predict(self, x: Any, y: Any, raw_inputs: Any) -> Any:
+        """The prediction of each pair of weights at each input, shape (weights, inputs)."""
+        bind = compile_formula(parse(self.model.prediction))
+        with np.errstate(all="ignore"):
+            return bind((raw_inputs - self.shift) / self.spread).value(x[:, None], y[:, None])
+
+    def batches(self, batch_size: int, seed: int) -> Iterator[Any]:
+        """Row numbers, reshuffled each epoch. An epoch's last batch may be short."""
+        # RandomState's stream is frozen across NumPy releases, so a saved link keeps its paths.
+        random, count = np.random.RandomState([seed, 2]), len(self.points)
+        while True:
+            order = random.permutation(count)
+            yield from (order[first : first + batch_size] for first in range(0, count, batch_size))
+
+    def batch_gradients(self, batch_size: int, seed: int) -> Iterator[Any]:
+        while batch_size >= len(self.points):
+            yield self.gradient
+        for rows in self.batches(batch_size, seed):
+            yield partial(_mean_gradient, self.per_sample(self.inputs[rows], self.targets[rows]).gradient)
+
+
+def _mean_gradient(per_sample: Any, x: Any, y: Any) -> tuple[Any, Any]:
+    gx, gy = per_sample(x[:, None], y[:, None]) if type(x) is np.ndarray else per_sample(x, y)
+    return gx.sum(axis=-1) / gx.shape[-1], gy.sum(axis=-1) / gy.shape[-1]
