@@ -27,9 +27,13 @@ def natural_rate(optimizer: Optimizer, objective: Objective, start: tuple[float,
     """The rate at which the first step would cross the whole surface."""
     tiny = 1e-3 * min(objective.scale.size) / max(objective.scale.slope, 1.0)
     blocks: list[Block] = []
-    descend(Task(optimizer, objective, optimizer.defaults | {"lr": tiny}, 1, 0), *start, blocks.append)
+    descend(
+        Task(optimizer, objective, optimizer.defaults | {"lr": tiny}, 1, 0), *start, blocks.append
+    )
     width, height = objective.scale.size
-    length = np.hypot((blocks[-1].xs[-1] - start[0]) / width, (blocks[-1].ys[-1] - start[1]) / height)
+    length = np.hypot(
+        (blocks[-1].xs[-1] - start[0]) / width, (blocks[-1].ys[-1] - start[1]) / height
+    )
     return float(np.clip(tiny / length, 1e-90, 1e90)) if 0 < length < np.inf else 1.0
 
 
@@ -64,7 +68,9 @@ def default_rate(
             trail[block.first : block.last + 1, block.rows] = points
             trail[block.last + 1 :, block.rows] = points[-1]
 
-    descend(Task(optimizer, objective, optimizer.defaults | {"lr": rates}, TRIAL_STEPS), *start, record)
+    descend(
+        Task(optimizer, objective, optimizer.defaults | {"lr": rates}, TRIAL_STEPS), *start, record
+    )
     sampled = np.arange(0, TRIAL_STEPS + 1, SAMPLING)
     f = objective.value(x[sampled], y[sampled])
     bottom, is_bounded = goal

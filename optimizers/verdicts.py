@@ -127,4 +127,6 @@ def when_stuck(objective: Objective, p: Vector, needs_hessian: bool) -> Statuses
     # A line search dives into a pole until it runs out of digits.
     scale = objective.scale
     deep = objective.value(*p) < scale.lowest - 2 * scale.relief
-    return np.where(deep & ~(np.hypot(*derivatives[:2]) < 1e6 * scale.slope), Status.UNBOUNDED, status)
+    return np.where(
+        deep & ~(np.hypot(*derivatives[:2]) < 1e6 * scale.slope), Status.UNBOUNDED, status
+    )

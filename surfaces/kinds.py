@@ -39,7 +39,10 @@ def newton_step(gx: Any, gy: Any, xx: Any, xy: Any, yy: Any) -> tuple[Any, Any]:
     least = np.maximum(1e-14 * (abs(mean) + radius), 1e-300)
     along, across = (
         -slope / np.where(abs(curvature) < least, least, curvature)
-        for slope, curvature in ((gx * cos + gy * sin, mean + radius), (gy * cos - gx * sin, mean - radius))
+        for slope, curvature in (
+            (gx * cos + gy * sin, mean + radius),
+            (gy * cos - gx * sin, mean - radius),
+        )
     )
     return along * cos - across * sin, along * sin + across * cos
 
@@ -55,7 +58,9 @@ def kind_at(surface: "Surface", x: Any, y: Any, reach: Any) -> NDArray[np.int8]:
     det2 = (xx2 * yy2 - xy2 * xy2) * (width * height) ** 2
     regular = (abs(det) > 1e-13 * terms) & (abs(det2 - det) <= 0.25 * abs(det)) & np.isfinite(det)
     trusted = regular & (dx * dx + dy * dy <= reach * reach) & surface.is_smooth
-    kinds = np.where(det < 0, Kind.SADDLE, np.where(xx > 0, Kind.MINIMUM, Kind.MAXIMUM)).astype(np.int8)
+    kinds = np.where(det < 0, Kind.SADDLE, np.where(xx > 0, Kind.MINIMUM, Kind.MAXIMUM)).astype(
+        np.int8
+    )
     if (unsure := np.flatnonzero(~trusted)).size:
         reach = np.broadcast_to(reach, x.shape)[unsure]
         kinds[unsure] = _kind_by_looking(surface, x[unsure], y[unsure], reach)
@@ -88,7 +93,9 @@ def _kind_by_looking(surface: "Surface", x: Any, y: Any, reach: Any) -> Any:
             radii = np.maximum(4 * remaining[level], radius)
             low[level], high[level] = _ring(surface, x[level], y[level], radii) - f[level]
     falls, rises = low < -noise, high > noise
-    kinds = np.select([falls & rises, rises, falls], [Kind.SADDLE, Kind.MINIMUM, Kind.MAXIMUM], Kind.FLAT)
+    kinds = np.select(
+        [falls & rises, rises, falls], [Kind.SADDLE, Kind.MINIMUM, Kind.MAXIMUM], Kind.FLAT
+    )
     return np.where(is_near & np.isfinite(f), kinds, np.where(is_tip, Kind.MINIMUM, Kind.NONE))
 
 

@@ -29,7 +29,9 @@ def find(surface: "Surface", view: View) -> tuple[Landmark, ...]:
     x, y = np.concatenate([tips, _follow_newton(surface, view, x.ravel(), y.ravel())], axis=1)
     inside = view.grown(1.02, 1.02).contains(x, y)
     x, y = _snapped(view, x[inside], y[inside])
-    _, first = np.unique(np.round([x / view.size[0], y / view.size[1]], 6), axis=1, return_index=True)
+    _, first = np.unique(
+        np.round([x / view.size[0], y / view.size[1]], 6), axis=1, return_index=True
+    )
     x, y = x[first], y[first]
     f, kinds = surface.value(x, y), surface.kind_at(x, y, 1e-6)
     keep = (kinds != Kind.NONE) & (kinds != Kind.FLAT) & np.isfinite(f)

@@ -49,7 +49,9 @@ class Surface:
         lowest, high = np.quantile(f, [0, 0.9]) if f.size else (0.0, 0.0)
         slope = np.quantile(slopes, 0.9) if slopes.size else 0.0
         relief = high - lowest or abs(lowest) or 1.0
-        return Scale(self.view.centre, self.view.size, float(slope) or 1.0, float(lowest), float(relief))
+        return Scale(
+            self.view.centre, self.view.size, float(slope) or 1.0, float(lowest), float(relief)
+        )
 
     @cached_property
     def landmarks(self) -> tuple[landmarks.Landmark, ...]:

@@ -28,7 +28,9 @@ def formula_surface(
     def framed(view: View, start: tuple[float, float] = (0, 0)) -> Surface:
         is_smooth = differentiate(formula.expression).is_smooth
         latex, cost = f"f(x, y) = {formula.latex}", formula.operations + 1
-        return Surface(functions, view, start, title=title, latex=latex, cost=cost, is_smooth=is_smooth)
+        return Surface(
+            functions, view, start, title=title, latex=latex, cost=cost, is_smooth=is_smooth
+        )
 
     if frame:
         return framed(*frame)
@@ -45,11 +47,16 @@ def _propose_view(framed: Framer) -> View:
             lowest = marks[0].f + 1e-9 * abs(marks[0].f)
             nearest = sorted(marks, key=lambda mark: np.hypot(mark.x, mark.y))
             best = next(mark for mark in nearest if mark.f <= lowest)
-            chosen = [*nearest[:9], *([best] if best.kind == Kind.MINIMUM and len(marks) < 30 else [])]
+            chosen = [
+                *nearest[:9],
+                *([best] if best.kind == Kind.MINIMUM and len(marks) < 30 else []),
+            ]
             points = np.array([(mark.x, mark.y) for mark in chosen])
             x, y = (points.min(axis=0) + points.max(axis=0)) / 2
             half = 0.75 * np.ptp(points, axis=0).max() if len(marks) > 1 else 3.0
-            is_row = len(marks) > 20 and half < radius / 2 and len({mark.kind for mark in marks}) == 1
+            is_row = (
+                len(marks) > 20 and half < radius / 2 and len({mark.kind for mark in marks}) == 1
+            )
             return _tamed(framed, x, y, max(half, 3.0 if is_row or len(marks) < 4 else 0.1))
     for half in (3, 30, 0.3, 300, 3e4, 3e6):
         x, y = View.around(0, 0, half, half).cells(40, 40)
@@ -61,11 +68,16 @@ def _propose_view(framed: Framer) -> View:
 
 def _tamed(framed: Framer, x: float, y: float, half: float) -> View:
     """Zoom in while the view is nearly all hole, or one wall dwarfs everything else."""
-    views = [View(*(tidy(edge, h) for edge in View.around(x, y, h, h))) for h in half / 2.0 ** np.arange(12)]
+    views = [
+        View(*(tidy(edge, h) for edge in View.around(x, y, h, h)))
+        for h in half / 2.0 ** np.arange(12)
+    ]
     for view in views:
         f = framed(view).value(*view.cells(20, 20))
         if np.isfinite(f).mean() > 0.2 and not np.isinf(f).mean() > 0.05:
-            low, quarter, three_quarters, high = np.quantile(f[np.isfinite(f)], [0.02, 0.25, 0.75, 0.98])
+            low, quarter, three_quarters, high = np.quantile(
+                f[np.isfinite(f)], [0.02, 0.25, 0.75, 0.98]
+            )
             if high - low <= 1e4 * (three_quarters - quarter):
                 return view
     return views[0]
@@ -74,7 +86,10 @@ def _tamed(framed: Framer, x: float, y: float, half: float) -> View:
 def _propose_start(surface: Surface) -> tuple[float, float]:
     """High up, on a real slope, and off the lines of symmetry."""
     width = surface.view.size[0]
-    x, y = (np.vectorize(tidy)(axis.ravel(), width * 5) for axis in surface.view.grown(0.84, 0.68).cells(12, 10))
+    x, y = (
+        np.vectorize(tidy)(axis.ravel(), width * 5)
+        for axis in surface.view.grown(0.84, 0.68).cells(12, 10)
+    )
     f, gx, gy = surface.value_and_gradient(x, y)
     slope = np.hypot(gx, gy)
     usable = np.isfinite(f) & np.isfinite(slope)

@@ -36,7 +36,10 @@ class View(NamedTuple):
 
     def grid(self, columns: int, rows: int) -> tuple[Any, Any]:
         """Corner to corner, each of shape (rows, columns)."""
-        xs, ys = np.linspace(self.left, self.right, columns), np.linspace(self.bottom, self.top, rows)
+        xs, ys = (
+            np.linspace(self.left, self.right, columns),
+            np.linspace(self.bottom, self.top, rows),
+        )
         x, y = np.meshgrid(xs, ys)
         return x, y
 

@@ -1,7 +1,5 @@
 """Saddle-free Newton."""
 
-from dataclasses import replace
-
 from optimizers.algebra import dot, is_singular, outer, spectrum
 from optimizers.declaration import Family, Optimizer, Term
 from optimizers.oracle import Oracle

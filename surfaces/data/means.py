@@ -28,7 +28,9 @@ class SampleMeans:
     ) -> None:
         self.bind, self.u, self.v, self.targets, self.strip = bind, u, v, targets, strip
         self.middle, self.half_range = (u.max() + u.min()) / 2, np.ptp(u) / 2
-        self.rules: dict[int, tuple[Functions, Any]] = {0: (bind(u, v), np.full(len(u), 1 / len(u)))}
+        self.rules: dict[int, tuple[Functions, Any]] = {
+            0: (bind(u, v), np.full(len(u), 1 / len(u)))
+        }
         self.most_nodes = min(MOST_NODES, len(u) // (2 * len(targets)))
 
     def functions(self) -> Functions:
@@ -72,10 +74,19 @@ class SampleMeans:
         return self.rules[nodes]
 
     def _interpolating_rule(self, nodes: int) -> tuple[Functions, Any]:
-        shares = np.array([
-            np.prod([(self.v - other) / (target - other) for other in self.targets if other != target], axis=0)
-            for target in self.targets
-        ])
+        shares = np.array(
+            [
+                np.prod(
+                    [
+                        (self.v - other) / (target - other)
+                        for other in self.targets
+                        if other != target
+                    ],
+                    axis=0,
+                )
+                for target in self.targets
+            ]
+        )
         t = (self.u - self.middle) / self.half_range
         moments, previous, current = [], t, np.ones_like(t)
         for _ in range(nodes):
@@ -84,5 +95,7 @@ class SampleMeans:
         moments[0] = moments[0] / 2
         angles = np.pi * (np.arange(nodes) + 0.5) / nodes
         weights = 2 / nodes * np.cos(np.outer(angles, np.arange(nodes))) @ np.array(moments)
-        u, v = np.meshgrid(self.middle + self.half_range * np.cos(angles), self.targets, indexing="ij")
+        u, v = np.meshgrid(
+            self.middle + self.half_range * np.cos(angles), self.targets, indexing="ij"
+        )
         return self.bind(u.ravel(), v.ravel()), weights.ravel()

@@ -29,7 +29,9 @@ class Model(NamedTuple):
     fit: Callable[[Callable[..., Functions], Any, Any], Fit]
 
 
-def _frame(slope: float, intercept: float, u: Any, reach: float) -> tuple[View, tuple[float, float]]:
+def _frame(
+    slope: float, intercept: float, u: Any, reach: float
+) -> tuple[View, tuple[float, float]]:
     """The box around all lines within `reach` of the best, and a start up the valley's side."""
     half_width, half_height = reach / u.std(), reach * np.hypot(1, u.mean() / u.std())
     start = slope - 0.75 * half_width, intercept + (0.25 if u.mean() >= 0 else -0.25) * half_height
@@ -80,18 +82,30 @@ def as_classes(v: Any) -> Any:
 
 MODELS = {
     "line": Model(
-        "Line", "x u + y", "(x u + y - v)^2",
-        r"f(w, b) = \frac{1}{n} \sum_i (w x_i + b - y_i)^2", ("slope w", "intercept b"),
-        "The mean squared error of a line is a bowl, and a ravine when x is far from zero.", _fit_line,
+        "Line",
+        "x u + y",
+        "(x u + y - v)^2",
+        r"f(w, b) = \frac{1}{n} \sum_i (w x_i + b - y_i)^2",
+        ("slope w", "intercept b"),
+        "The mean squared error of a line is a bowl, and a ravine when x is far from zero.",
+        _fit_line,
     ),
     "logistic": Model(
-        "Logistic regression", "sigmoid(x u + y)", "softplus((1 - 2v) (x u + y))",
-        r"f(w, b) = -\frac{1}{n} \sum_i \ln P(y_i), \quad P(1) = \sigma(w x_i + b)", ("weight w", "bias b"),
-        "Cross-entropy is convex, but flattens where the model is sure of itself.", _fit_logistic,
+        "Logistic regression",
+        "sigmoid(x u + y)",
+        "softplus((1 - 2v) (x u + y))",
+        r"f(w, b) = -\frac{1}{n} \sum_i \ln P(y_i), \quad P(1) = \sigma(w x_i + b)",
+        ("weight w", "bias b"),
+        "Cross-entropy is convex, but flattens where the model is sure of itself.",
+        _fit_logistic,
     ),
     "network": Model(
-        "Two-weight network", "y tanh(x u)", "(y tanh(x u) - v)^2",
-        r"f(a, b) = \frac{1}{n} \sum_i (b \tanh(a x_i) - y_i)^2", ("first weight a", "second weight b"),
-        "One hidden unit already gives two minima and a saddle at zero.", _fit_network,
+        "Two-weight network",
+        "y tanh(x u)",
+        "(y tanh(x u) - v)^2",
+        r"f(a, b) = \frac{1}{n} \sum_i (b \tanh(a x_i) - y_i)^2",
+        ("first weight a", "second weight b"),
+        "One hidden unit already gives two minima and a saddle at zero.",
+        _fit_network,
     ),
 }

@@ -21,7 +21,9 @@ class Points:
         if len(self.x) != len(self.y):
             raise SurfaceError(f"x has {len(self.x):,} values but y has {len(self.y):,}.")
         if not 2 <= len(self.x) <= MOST_ROWS:
-            raise SurfaceError(f"a fit takes 2 to {MOST_ROWS:,} rows, and there are {len(self.x):,}.")
+            raise SurfaceError(
+                f"a fit takes 2 to {MOST_ROWS:,} rows, and there are {len(self.x):,}."
+            )
         if not (abs(self.x).max() <= LARGEST_VALUE and abs(self.y).max() <= LARGEST_VALUE):
             raise SurfaceError("every value must be a number no larger than 1e30.")
         self.x.flags.writeable = self.y.flags.writeable = False

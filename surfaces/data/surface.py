@@ -30,7 +30,9 @@ class DataSurface(Surface):
         view = View(*map(tidy, fit.view, (width, width, height, height)))
         start = tidy(fit.start[0], width), tidy(fit.start[1], height)
         title, latex, axes = self.model.title, self.model.latex, self.model.axes
-        super().__init__(fit.functions, view, start, title=title, latex=latex, cost=fit.cost, axes=axes)
+        super().__init__(
+            fit.functions, view, start, title=title, latex=latex, cost=fit.cost, axes=axes
+        )
 
     def predict(self, x: Any, y: Any, raw_inputs: Any) -> Any:
         """The prediction of each pair of weights at each input, shape (weights, inputs)."""
@@ -50,7 +52,9 @@ class DataSurface(Surface):
         while batch_size >= len(self.points):
             yield self.gradient
         for rows in self.batches(batch_size, seed):
-            yield partial(_mean_gradient, self.per_sample(self.inputs[rows], self.targets[rows]).gradient)
+            yield partial(
+                _mean_gradient, self.per_sample(self.inputs[rows], self.targets[rows]).gradient
+            )
 
 
 def _mean_gradient(per_sample: Any, x: Any, y: Any) -> tuple[Any, Any]:

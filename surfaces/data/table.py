@@ -55,7 +55,9 @@ class Table:
             if matches:
                 return matches[0]
         known = ", ".join(self.names[:20])
-        raise SurfaceError(f'there is no column "{name}", only {known}.{suggestion(name, self.names)}')
+        raise SurfaceError(
+            f'there is no column "{name}", only {known}.{suggestion(name, self.names)}'
+        )
 
     def points(self, x: str, y: str, decimal: str | None = None, classes: bool = False) -> Points:
         """With `classes`, y may hold two words, which become 0 and 1 in alphabetical order."""
@@ -76,7 +78,11 @@ class Table:
     def _numbers(self, name: str, decimal: str | None) -> Any:
         cells = self.cells(self.column(name))
         numbers = np.array(read_numbers(cells, decimal or self._decimal_mark(name, cells)))
-        unread = [i for i in np.flatnonzero(np.isnan(numbers)) if cells[i].strip().casefold() not in _MISSING]
+        unread = [
+            i
+            for i in np.flatnonzero(np.isnan(numbers))
+            if cells[i].strip().casefold() not in _MISSING
+        ]
         if len(unread) > len(cells) / 2:
             line, cell = self.lines[unread[0]], cells[unread[0]][:40]
             raise SurfaceError(f'column "{name}" does not hold numbers: line {line} has "{cell}".')
@@ -87,8 +93,12 @@ class Table:
         marked = {mark: [cell for cell in cells if mark in cell] for mark in ".,"}
         proofs = _proofs(marked["."]) | _proofs(marked[","])
         if len(proofs) == 2:
-            point, comma = (f'"{proofs[mark]}" on line {self.lines[cells.index(proofs[mark])]}' for mark in ".,")
-            raise SurfaceError(f'column "{name}" mixes decimal points and commas: {point}, {comma}.')
+            point, comma = (
+                f'"{proofs[mark]}" on line {self.lines[cells.index(proofs[mark])]}' for mark in ".,"
+            )
+            raise SurfaceError(
+                f'column "{name}" mixes decimal points and commas: {point}, {comma}.'
+            )
         proofs = proofs or _proofs([cell for row in self.rows[:200] for cell in row])
         if len(proofs) == 1:
             return next(iter(proofs))
@@ -118,14 +128,18 @@ def read_table(content: bytes) -> Table:
     delimiter = _delimiter(text)
     if delimiter == " ":
         text = re.sub(r"(?m)^ +| +(?=\r?$)", "", text)
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, strict=True)
+    reader = csv.reader(
+        io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, strict=True
+    )
     rows, lines = [], []
     try:
         for row in islice((row for row in reader if "".join(row).strip()), MOST_ROWS + 100):
             rows.append(row)
             lines.append(reader.line_num)
     except csv.Error as error:
-        raise SurfaceError(f"line {lines[-1] + 1 if lines else 1} has a quote out of place ({error}).") from None
+        raise SurfaceError(
+            f"line {lines[-1] + 1 if lines else 1} has a quote out of place ({error})."
+        ) from None
     if len(rows) == MOST_ROWS + 100 or max(map(len, rows), default=0) > MOST_COLUMNS:
         raise SurfaceError(f"the file has more than {MOST_ROWS:,} rows or {MOST_COLUMNS} columns.")
     names, first = _header(rows)
@@ -142,7 +156,10 @@ def _delimiter(text: str) -> str:
     lines = [line for line in text[:100_000].splitlines()[:80] if not _BLANK.fullmatch(line)]
     # Titles and notes sit at the top and bottom, so ask about the middle.
     middle = [line[:500] for line in lines[len(lines) // 3 : len(lines) - len(lines) // 6]]
-    offered = next(([mark] for mark in "\t;" if middle and all(mark in line for line in middle)), list("\t;,| "))
+    offered = next(
+        ([mark] for mark in "\t;" if middle and all(mark in line for line in middle)),
+        list("\t;,| "),
+    )
     dialect = clevercsv.Sniffer().sniff("\n".join(middle), delimiters=offered) if middle else None
     if dialect is None or not dialect.delimiter:
         raise SurfaceError("no columns were found. Put commas, semicolons or tabs between them.")

@@ -103,7 +103,9 @@ class Builder(Transformer[Token, Node]):
         return _combine(total, f"{left.latex} + {right.latex}", token, operator.add, left, right)
 
     def subtract(self, left: Node, token: Token, right: Node) -> Node:
-        total = _join(sympy.Add, left.expression, _join(sympy.Mul, sympy.S.NegativeOne, right.expression))
+        total = _join(
+            sympy.Add, left.expression, _join(sympy.Mul, sympy.S.NegativeOne, right.expression)
+        )
         return _combine(total, f"{left.latex} - {right.latex}", token, operator.sub, left, right)
 
     def negate(self, token: Token, operand: Node) -> Node:

@@ -51,7 +51,10 @@ class _Writer:
             return self.constant(f"float64({float(node)!r})")
         if node.is_Add:
             terms = sorted(node.args, key=self._is_negative)
-            rest = (f" - {self.code(-t)}" if self._is_negative(t) else f" + {self.code(t)}" for t in terms[1:])
+            rest = (
+                f" - {self.code(-t)}" if self._is_negative(t) else f" + {self.code(t)}"
+                for t in terms[1:]
+            )
             return f"({self.code(terms[0])}{''.join(rest)})"
         if node.is_Mul or self._is_reciprocal(node):
             return self._product(sympy.Mul.make_args(node))
@@ -74,7 +77,10 @@ class _Writer:
         fixed = tuple(factor for factor in factors if not factor.free_symbols & self.varying)
         above = []
         if 1 < len(fixed) < len(factors):
-            above, factors = [self.constant(self._product(fixed))], tuple(f for f in factors if f not in fixed)
+            above, factors = (
+                [self.constant(self._product(fixed))],
+                tuple(f for f in factors if f not in fixed),
+            )
         above += [self.code(factor) for factor in factors if not self._is_reciprocal(factor)]
         below = [f"/{self.code(f.base**-f.exp)}" for f in factors if self._is_reciprocal(f)]
         return f"({'*'.join(above) or '1'}{''.join(below)})"
@@ -85,13 +91,17 @@ class _Writer:
         results = []
         for output in outputs:
             lenders = holes or ([] if output.free_symbols & self.varying else [X])
-            results.append(self.code(output) + "".join(f" + 0.0*{lender.name}" for lender in lenders))
+            results.append(
+                self.code(output) + "".join(f" + 0.0*{lender.name}" for lender in lenders)
+            )
         needed = set(holes).union(*(output.free_symbols for output in outputs))
         for symbol in reversed(self.lines):
             if symbol in needed:
                 needed |= self.program.steps[symbol].free_symbols
         body = [line for symbol, line in self.lines.items() if symbol in needed]
-        return "\n        ".join([f"    def {name}(x, y):", *body, f"return {', '.join(results)}\n"])
+        return "\n        ".join(
+            [f"    def {name}(x, y):", *body, f"return {', '.join(results)}\n"]
+        )
 
 
 @lru_cache(maxsize=128)

@@ -59,7 +59,9 @@ FUNCTIONS = {
     "max": Function(maximum, np.maximum, _named(r"\max")),
     "min": Function(minimum, np.minimum, _named(r"\min")),
     "sigmoid": Function(sigmoid, lambda u: 1 / (1 + np.exp(-u)), _named(r"\sigma")),
-    "softplus": Function(softplus, lambda u: np.logaddexp(0, u), _named(r"\operatorname{softplus}")),
+    "softplus": Function(
+        softplus, lambda u: np.logaddexp(0, u), _named(r"\operatorname{softplus}")
+    ),
 }
 ALIASES = {"log": "ln", "arcsin": "asin", "arccos": "acos", "arctan": "atan", "sgn": "sign"}
 BY_NODE = {function.node: function for function in FUNCTIONS.values()}

@@ -58,7 +58,11 @@ def parse(text: str) -> Formula:
 def _unexpected(error: UnexpectedToken, text: str) -> tuple[str, str, int]:
     token = error.token
     if token.type == "$END":
-        return "the formula ends where a number, letter or bracket should follow.", text, len(text.rstrip())
+        return (
+            "the formula ends where a number, letter or bracket should follow.",
+            text,
+            len(text.rstrip()),
+        )
     problems = {
         "NUMBER": "a number needs a sign before it: write 2x, x*2 or x^2.",
         "COMMA": "a comma only separates arguments. Decimals are written with a point.",

@@ -39,7 +39,11 @@ class _Expander:
             parts = list(sympy.preorder_traversal(expanded))
             sizes = (max(abs(part.p), part.q) for part in parts if part.is_Rational)
             floats = (abs(part) for part in parts if part.is_Float)
-            if len(parts) > MOST_NODES or any(n > 1e12 for n in sizes) or any(n > 1e200 for n in floats):
+            if (
+                len(parts) > MOST_NODES
+                or any(n > 1e12 for n in sizes)
+                or any(n > 1e200 for n in floats)
+            ):
                 raise _TooLong
             self.expanded[node] = expanded
         return self.expanded[node]

@@ -39,7 +39,9 @@ def _split(word: Token, before_bracket: bool) -> Iterator[Token]:
     # ax and xsin(y) are products, but sinn(x) and foo(x) are slips.
     misspelt = bool(calls) and any(pieces.index(other) > pieces.index(calls[0]) for other in others)
     if misspelt or len(others) > (1 if before_bracket else 2):
-        hint = suggestion(word, [*FUNCTIONS, *ALIASES]) or " Put spaces between letters to multiply."
+        hint = (
+            suggestion(word, [*FUNCTIONS, *ALIASES]) or " Put spaces between letters to multiply."
+        )
         raise Refusal(f'"{word}" is not a known function.{hint}', word)
     yield from pieces
 
@@ -53,7 +55,9 @@ class Words(PostLex):
         for word, following in pairwise([*stream, Token("END", "")]):
             for token in _split(word, following.type == "OPEN") if word.type == "WORD" else [word]:
                 if token.type == "BAR":
-                    closes = last in _ENDS_OPERAND and bool(opened) and opened[-1].type == "BAR_OPEN"
+                    closes = (
+                        last in _ENDS_OPERAND and bool(opened) and opened[-1].type == "BAR_OPEN"
+                    )
                     token = token.update(type="BAR_CLOSE" if closes else "BAR_OPEN")
                 if token.type in ("OPEN", "BAR_OPEN"):
                     opened.append(token)

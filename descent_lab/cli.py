@@ -1,0 +1,243 @@
+"""The `descent-lab` command."""
+
+import argparse
+import io
+import json
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from descent_lab import api
+from descent_lab.compare.basin_maps import Basins
+from descent_lab.compare.scores import SCORES
+from descent_lab.errors import ScenarioError
+from descent_lab.files import write_whole
+from descent_lab.lessons import builtin_lessons, parse_lesson
+from descent_lab.sources import read_file
+from descent_lab.validation import known_name, number
+from optimizers import OPTIMIZERS
+from surfaces.builtin import BUILTINS
+
+STUDY_OPTIONS: dict[str, dict[str, Any]] = {
+    "size": {"type": int, "help": "points along each axis"},
+    "x": {"help": "the parameter to sweep (default: lr)"},
+    "y": {"help": "a second parameter, for a map"},
+    "score": {"choices": SCORES, "help": "the final loss (default), or steps to the target"},
+    "starts": {"type": int, "help": "random starts (default: 400)"},
+    "seeds": {"type": int, "help": "seeds for runs with noise or batches (default: 5)"},
+}
+STUDIES = {
+    "basins": ("size",),
+    "sweep": ("x", "y", "size", "score"),
+    "ravines": (),
+    "saddles": (),
+    "leaderboard": ("starts", "seeds"),
+}
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        "descent-lab", description="Race optimizers on a surface. With no command, starts the app."
+    )
+    parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets others on the network in")
+    parser.add_argument("--port", type=int, help="default: 8501, or the next free one")
+    parser.add_argument("--base-path", default="", help="serve under this path, behind a proxy")
+    parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
+    parser.set_defaults(handler=_serve)
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+
+    def command(
+        name: str, handler: Any, purpose: str, file: bool = True, as_json: bool = True
+    ) -> argparse.ArgumentParser:
+        sub = commands.add_parser(name, help=purpose, description=purpose)
+        sub.set_defaults(handler=handler)
+        if file:
+            sub.add_argument("file", metavar="FILE", help="a scenario in JSON")
+        if as_json:
+            sub.add_argument("--json", action="store_true", help="print JSON, not a table")
+        return sub
+
+    command("run", _run, "Run a scenario and print the standings.")
+    link = command("link", _link, "Print an address that opens a scenario.", as_json=False)
+    link.add_argument("--base-url", default=api.DEFAULT_ADDRESS, help="where the app runs")
+    command("list", _list, "List the optimizers, surfaces and lessons.", file=False)
+    export = command("export", _export, "Save a race as .html, .csv or .json.", as_json=False)
+    export.add_argument("out", metavar="OUT")
+    export.add_argument("--standings", action="store_true", help="the standings, not the paths")
+    lesson = command("lesson", _lesson, "Save lessons as offline pages.", file=False, as_json=False)
+    lesson.add_argument("lesson", metavar="LESSON", help='a name, a .toml file, or "all"')
+    lesson.add_argument("out", metavar="OUT", help='an .html file; for "all", a folder')
+    tune = command(
+        "tune", _tune, "Print the scenario, as JSON, with each optimizer's best settings."
+    )
+    tune.add_argument("--score", default="loss", **STUDY_OPTIONS["score"])
+    for name, options in STUDIES.items():
+        study = command(name, _study, str(getattr(api, name).__doc__).replace("×", "x"))
+        study.add_argument("--out", help="also save the table as .csv or .json")
+        for option in options:
+            study.add_argument(f"--{option}", default=argparse.SUPPRESS, **STUDY_OPTIONS[option])
+        if name == "basins":
+            study.add_argument("--cells", help="also save every start's result as CSV")
+    return parser
+
+
+def _printable(value: Any) -> str:
+    text = "-" if value is None else f"{value:.6g}" if isinstance(value, float) else str(value)
+    return "".join(c if c.isprintable() or c == "\n" else " " for c in text)
+
+
+def _print_table(records: Sequence[dict[str, Any]], file: Any = None) -> None:
+    keys = list(dict.fromkeys(key for record in records for key in record))
+    rows = [
+        keys,
+        *([_printable(record.get(key)).replace("\n", " ") for key in keys] for record in records),
+    ]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    print("\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows), file=file)
+
+
+def _serve(arguments: argparse.Namespace) -> None:
+    from descent_lab.ui.server import serve
+
+    port = (
+        None if arguments.port is None else number("--port", arguments.port, 1, 65535, whole=True)
+    )
+    serve(arguments.host, port, arguments.base_path, opens_browser=not arguments.no_browser)
+
+
+def _run(arguments: argparse.Namespace) -> None:
+    race = api.run(arguments.file)
+    if arguments.json:
+        return print(race.to_json().decode())
+    columns = ("label", "status", "steps", "final_loss", "steps_to_target")
+    _print_table(
+        [
+            {key: row[key] for key in columns}
+            | {
+                "evaluations": sum(v for k, v in row.items() if k.endswith("_evaluations")),
+                "verdict": row["verdict"],
+            }
+            for row in race.standings()
+        ]
+    )
+    if points := getattr(race.scenario.surface, "points", None):
+        print(f"Fitted to {len(points):,} rows; {points.left_out:,} left out.")
+    return None
+
+
+def _link(arguments: argparse.Namespace) -> None:
+    print(api.link(arguments.file, arguments.base_url))
+
+
+def _list(arguments: argparse.Namespace) -> None:
+    catalogue: dict[str, list[dict[str, Any]]] = {
+        "optimizers": [
+            {
+                "name": o.name,
+                "title": o.title,
+                "summary": o.summary,
+                "family": o.family,
+                "params": o.defaults,
+            }
+            for o in OPTIMIZERS.values()
+        ],
+        "surfaces": [
+            {
+                "name": s.name,
+                "title": s.title,
+                "summary": s.teaches,
+                "formula": s.formula,
+                "params": {p.name: p.default for p in s.sliders},
+            }
+            for s in BUILTINS.values()
+        ],
+        "lessons": [
+            {"name": name, "title": lesson.title, "summary": lesson.summary}
+            for name, lesson in builtin_lessons().items()
+        ],
+    }
+    if arguments.json:
+        return print(json.dumps(catalogue))
+    for kind, items in catalogue.items():
+        _print_table([{kind.upper(): item["name"], "": item["summary"]} for item in items])
+        print()
+    return None
+
+
+def _export(arguments: argparse.Namespace) -> None:
+    if (
+        Path(arguments.out).exists()
+        and Path(arguments.file).exists()
+        and Path(arguments.out).samefile(arguments.file)
+    ):
+        raise ScenarioError("OUT", "is the scenario file itself. Choose another name.")
+    api.run(arguments.file).save(arguments.out, standings=arguments.standings)
+
+
+def _lesson(arguments: argparse.Namespace) -> None:
+    from descent_lab.lessons.export import course_pages, lesson_page
+
+    name, out = arguments.lesson, Path(arguments.out)
+    if name == "all":
+        pages = dict(course_pages())
+        try:
+            out.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise ScenarioError("OUT", f"cannot make the folder {out}: {error.strerror}.") from None
+        for file_name, content in pages.items():
+            write_whole(out / file_name, content)
+    elif out.suffix.lower() != ".html":
+        raise ScenarioError("OUT", f"{out.name} must end in .html.")
+    elif Path(name).suffix:
+        write_whole(out, lesson_page(parse_lesson(read_file(Path(name), "LESSON"))))
+    else:
+        write_whole(
+            out,
+            lesson_page(
+                builtin_lessons()[known_name("LESSON", name, builtin_lessons(), "a lesson")]
+            ),
+        )
+
+
+def _tune(arguments: argparse.Namespace) -> None:
+    report = api.tuning(arguments.file, arguments.score)
+    print(json.dumps(report.tuned.to_dict(), indent=2))
+    _print_table(report.table(), sys.stderr)
+    print(_printable("\n".join(report.notes)), file=sys.stderr)
+
+
+def _study(arguments: argparse.Namespace) -> None:
+    options = {
+        name: getattr(arguments, name) for name in STUDIES[arguments.command] if name in arguments
+    }
+    result = getattr(api, arguments.command)(arguments.file, **options)
+    if arguments.out:
+        result.save(arguments.out)
+    if isinstance(result, Basins) and arguments.cells:
+        write_whole(Path(arguments.cells), result.cells_csv())
+    if arguments.json:
+        print(result.to_json().decode())
+    else:
+        _print_table(result.table())
+        print(_printable("\n".join(result.notes)))
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = _parser().parse_args(argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # A Windows pipe cannot encode every label.
+    try:
+        arguments.handler(arguments)
+        sys.stdout.flush()
+    except ScenarioError as error:
+        print(_printable(error), file=sys.stderr)
+        return 2
+    except BrokenPipeError:
+        # Or Python would complain again as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    return 0

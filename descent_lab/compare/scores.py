@@ -1,0 +1,76 @@
+"""How well each row of a batch did: its final loss, and its steps to a target."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from descent_lab import validation as check
+from descent_lab.resolve import has_minimum
+from descent_lab.scenario import Resolved
+from optimizers.block import Block
+from optimizers.loop import Task, descend
+from optimizers.rows import Number
+from optimizers.status import Status
+
+SCORES = ("loss", "steps")
+
+
+class Scores(NamedTuple):
+    status: Any
+    loss: Any
+    """Infinite for a run that blew up or fell into a hole."""
+    steps: Any
+    to_target: Any
+    """Infinite for a run that never got there, as is the next."""
+    evaluations_to_target: Any
+
+    def record(self, row: Any) -> dict[str, Any]:
+        loss, steps = self.loss[row], self.to_target[row]
+        return {
+            "status": Status(int(self.status[row])).key,
+            "final_loss": float(loss) if np.isfinite(loss) else None,
+            "steps_to_target": int(steps) if np.isfinite(steps) else None,
+        }
+
+
+def joined(batches: list[Scores]) -> Scores:
+    return Scores(*map(np.concatenate, zip(*batches, strict=True)))
+
+
+@np.errstate(all="ignore")
+def measure(task: Task, x: Number, y: Number, target: float, stop: str = "never") -> Scores:
+    """`stop` saves time where only the target matters: "each" row as it arrives, or "all" rows as
+    soon as one does. Status and loss then mean nothing for the rows that were stopped.
+    """
+    count = max(
+        np.size(value) for value in (x, *task.settings.values()) if not isinstance(value, tuple)
+    )
+    to_target, spent = np.full((2, count), np.inf)
+
+    def watch(block: Block) -> Any:
+        pending = np.flatnonzero(np.isinf(to_target[block.rows]))
+        reached = task.objective.value(*block.trail(pending)) <= target
+        arrived = reached.any(axis=0)
+        if not arrived.any():
+            return None
+        which, index = pending[arrived], reached.argmax(axis=0)[arrived]
+        to_target[block.rows[which]] = block.first + index
+        spent[block.rows[which]] = block.spent_at(which, index).sum(axis=0)
+        done = np.isfinite(to_target[block.rows]) | (stop == "all")
+        return None if stop == "never" else done.reshape(np.shape(block.xs[0]))[()]
+
+    outcome = descend(task, x, y, watch)
+    failed = np.isin(outcome.status, (Status.DIVERGED, Status.UNDEFINED))
+    loss = np.where(failed, np.inf, task.objective.value(*outcome.point))
+    return Scores(outcome.status, loss, outcome.steps, to_target, spent)
+
+
+def sensible_score(scenario: Resolved, score: str, notes: list[str]) -> str:
+    score = check.known_name("score", score, SCORES, "a score")
+    if score == "loss" and not has_minimum(scenario.surface):
+        notes.append(
+            "This surface has no minimum, so the lowest loss would only reward the largest rate. "
+            f"Runs are scored on their steps down to the target loss, {scenario.target:g}."
+        )
+        return "steps"
+    return score

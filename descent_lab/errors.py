@@ -1,0 +1,25 @@
+"""The one error that bad input raises."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from surfaces.errors import SurfaceError
+
+
+class ScenarioError(ValueError):
+    """`field` says where, as in `optimizers[0].params.lr`; `problem` says what is wrong."""
+
+    def __init__(self, field: str, problem: str) -> None:
+        super().__init__(field, problem)
+        self.field, self.problem = field, problem
+
+    def __str__(self) -> str:
+        return f"{self.field}: {self.problem}"
+
+
+@contextmanager
+def blaming(field: str) -> Iterator[None]:
+    try:
+        yield
+    except SurfaceError as error:
+        raise ScenarioError(field, str(error)) from None

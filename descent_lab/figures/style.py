@@ -1,0 +1,115 @@
+"""Colours, markers and the two themes."""
+
+import html
+from typing import Any, NamedTuple
+
+Figure = dict[str, Any]
+
+# Each holds its own on both the light and the dark terrain.
+RUN_COLOURS = (
+    "#e5383b",
+    "#2a7de1",
+    "#e08600",
+    "#12a150",
+    "#a550e6",
+    "#00a3b4",
+    "#e0479e",
+    "#9c6b3c",
+    "#859900",
+    "#6a7fa0",
+)
+RUN_SHAPES = ("circle", "square", "diamond", "triangle-up", "triangle-down", "cross", "star")
+PART_COLOURS = {
+    "light": ("#6d28d9", "#047857", "#b45309"),
+    "dark": ("#c4a7ff", "#4ade9b", "#fbbf24"),
+}
+FONT = '"Source Sans", "Source Sans Pro", system-ui, sans-serif'
+
+
+class Theme(NamedTuple):
+    paper: str
+    ink: str
+    muted: str
+    grid: str
+    contour_line: str
+    terrain: tuple[str, ...]
+    """From low to high."""
+
+
+THEMES = {
+    "light": Theme(
+        "#ffffff",
+        "#1b2430",
+        "#566274",
+        "#e6eaf0",
+        "rgba(60,84,112,0.30)",
+        ("#fffdf4", "#e6eff0", "#c3d5e3", "#9db4d0"),
+    ),
+    "dark": Theme(
+        "#141a23",
+        "#e8edf4",
+        "#9fadc0",
+        "#27303d",
+        "rgba(170,195,225,0.22)",
+        ("#0c1119", "#182636", "#273c54", "#3d5572"),
+    ),
+}
+
+
+def run_colour(index: int) -> str:
+    return RUN_COLOURS[index % len(RUN_COLOURS)]
+
+
+def run_shape(index: int) -> str:
+    return RUN_SHAPES[index % len(RUN_SHAPES)]
+
+
+def as_text(text: str) -> str:
+    """Plotly reads tags, TeX between dollars, and %{...} templates in labels."""
+    return html.escape(text, quote=False).replace("$", "&#36;").replace("%{", "&#37;{")
+
+
+def scale_of(colours: tuple[str, ...]) -> list[list[Any]]:
+    return [[i / (len(colours) - 1), colour] for i, colour in enumerate(colours)]
+
+
+def template(name: str) -> dict[str, Any]:
+    """Figures name no theme colour of their own: this supplies them."""
+    theme = THEMES[name]
+    text = {
+        "tickfont": {"color": theme.muted},
+        "title": {"font": {"color": theme.muted, "size": 13}},
+    }
+    axis = text | {
+        "gridcolor": theme.grid,
+        "zeroline": False,
+        "exponentformat": "e",
+        "automargin": False,
+    }
+    axis_3d = text | {
+        "gridcolor": theme.grid,
+        "zeroline": False,
+        "showbackground": False,
+        "showspikes": False,
+        "tickfont": {"color": theme.muted, "size": 11},
+    }
+    relief = theme.terrain if name == "light" else ("#1d2c3f", "#2c445f", "#46648a", "#6c8bb0")
+    lines = {"z": {"color": "#8ea3bd" if name == "light" else "#7f99b8"}}
+    return {
+        "layout": {
+            "font": {"family": FONT, "size": 13, "color": theme.ink},
+            "paper_bgcolor": theme.paper,
+            "plot_bgcolor": theme.paper,
+            "xaxis": axis,
+            "yaxis": axis,
+            "scene": {"xaxis": axis_3d, "yaxis": axis_3d, "zaxis": axis_3d},
+            "hoverlabel": {"font": {"family": FONT}, "namelength": -1},
+            "colorway": [theme.ink],
+        },
+        "data": {
+            "contour": [
+                {"colorscale": scale_of(theme.terrain), "line": {"color": theme.contour_line}}
+            ],
+            "surface": [{"colorscale": scale_of(relief), "contours": lines}],
+        },
+    }

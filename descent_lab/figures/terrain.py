@@ -1,0 +1,180 @@
+"""The surface as a contour map and as a 3D landscape."""
+
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from descent_lab.figures.relief import Relief
+from descent_lab.figures.style import Figure
+from surfaces import landmarks
+from surfaces.kinds import Kind
+from surfaces.surface import Surface
+from surfaces.view import View
+
+LEVELS = 18
+LANDMARK_SYMBOLS = {
+    Kind.MINIMUM: "star-open",
+    Kind.SADDLE: "x-thin-open",
+    Kind.MAXIMUM: "triangle-up-open",
+}
+
+
+def landmarks_in(surface: Surface, view: View) -> tuple[landmarks.Landmark, ...]:
+    return surface.landmarks if view == surface.view else landmarks.find(surface, view)
+
+
+@np.errstate(all="ignore")
+def _relief(surface: Surface, view: View, median_height: float) -> Relief:
+    floors = [m.f for m in surface.landmarks if m.kind == Kind.MINIMUM and view.contains(m.x, m.y)]
+    return Relief.fitted(
+        surface.value(*view.cells(48, 48)), median_height, min(floors, default=np.inf)
+    )
+
+
+def _heights(surface: Surface, relief: Relief, x: Any, y: Any, spill: float) -> Any:
+    with np.errstate(all="ignore"):
+        return np.clip(relief.height(surface.value(x, y)), -spill, 1 + spill).astype(np.float32)
+
+
+def contour_figure(surface: Surface, view: View, sampled: View) -> Figure:
+    """Levels suit `view`. The grid covers `sampled`, which leaves room for a pane's own shape."""
+    shape = sampled.size[0] / sampled.size[1] if surface.view.has_equal_units else 1.5
+    cells = 21_000 if surface.cost < 100 else 5_000
+    rows = int(np.clip(np.sqrt(cells / shape), 40, 250))
+    x, y = sampled.grid(cells // rows, rows)
+    contour = {
+        "type": "contour",
+        "x": x[0],
+        "y": y[:, 0],
+        "z": _heights(surface, _relief(surface, view, 0.62), x, y, 0.5),
+        "autocontour": False,
+        "contours": {"start": 0.5 / LEVELS, "end": 1.0, "size": 1 / LEVELS},
+        "line": {"width": 0.8, "smoothing": 0},
+        "connectgaps": False,
+        "showscale": False,
+        "hoverinfo": "skip",
+    }
+    marks = landmarks_in(surface, view)
+    markers = [
+        {
+            "type": "scatter",
+            "mode": "markers",
+            "name": kind.name.lower(),
+            "x": [mark.x for mark in marks if mark.kind == kind],
+            "y": [mark.y for mark in marks if mark.kind == kind],
+            "marker": {
+                "symbol": symbol,
+                "size": (13 if kind == Kind.MINIMUM else 8) * (0.65 if len(marks) > 20 else 1),
+                "line": {"width": 1.4},
+                "opacity": 0.75,
+            },
+            "hoverinfo": "skip",
+        }
+        for kind, symbol in LANDMARK_SYMBOLS.items()
+        if any(mark.kind == kind for mark in marks)
+    ]
+    layout = plane_layout(surface, view) | {
+        "showlegend": False,
+        "dragmode": "pan",
+        "hovermode": False,
+    }
+    return {"data": [contour, *markers], "layout": layout}
+
+
+def plane_layout(surface: Surface, view: View) -> dict[str, Any]:
+    is_named = surface.axes != ("x", "y")
+    axes = [
+        {
+            "range": list(ends),
+            "showgrid": False,
+            "title": {"text": name if is_named else "", "standoff": 4},
+        }
+        for ends, name in zip((view[:2], view[2:]), surface.axes, strict=True)
+    ]
+    if surface.view.has_equal_units:
+        axes[1] |= {"scaleanchor": "x"}
+    margin = {"l": 58 if is_named else 40, "r": 6, "t": 6, "b": 40 if is_named else 24}
+    return {"xaxis": axes[0], "yaxis": axes[1], "margin": margin}
+
+
+@lru_cache(maxsize=16)
+def landscape_relief(surface: Surface, view: View) -> Relief:
+    return _relief(surface, view, 0.36)
+
+
+def landscape_figure(surface: Surface, view: View) -> Figure:
+    relief = landscape_relief(surface, view)
+    x, y = view.grid(*[81 if surface.cost < 100 else 51] * 2)
+    no_lines = {"highlight": False}
+    trace = {
+        "type": "surface",
+        "x": x[0],
+        "y": y[:, 0],
+        "z": _heights(surface, relief, x, y, 0),
+        "cmin": 0,
+        "cmax": 1,
+        "showscale": False,
+        "hoverinfo": "skip",
+        "lighting": {
+            "ambient": 0.72,
+            "diffuse": 0.42,
+            "specular": 0.03,
+            "roughness": 0.9,
+            "fresnel": 0.05,
+        },
+        "lightposition": {"x": -2000, "y": 3000, "z": 6000},
+        "contours": {
+            "x": no_lines,
+            "y": no_lines,
+            "z": no_lines | {"show": True, "start": 0.04, "end": 1, "size": 0.08, "width": 1},
+        },
+    }
+    ticks = np.array([0, 0.5, 1])
+    losses = [
+        f"{round(loss / (relief.high - relief.low), 9) * (relief.high - relief.low):.3g}"
+        for loss in relief.loss(ticks)
+    ]
+    depth = view.size[1] / view.size[0] if view.has_equal_units else 1
+    scene = {
+        "xaxis": {"range": list(view[:2]), "title": {"text": surface.axes[0]}, "nticks": 5},
+        "yaxis": {"range": list(view[2:]), "title": {"text": surface.axes[1]}, "nticks": 5},
+        "zaxis": {
+            "range": [-0.01, 1.01],
+            "tickvals": ticks.tolist(),
+            "ticktext": losses,
+            "title": {"text": "loss"},
+        },
+        "aspectmode": "manual",
+        "aspectratio": {"x": 1.25 / max(depth, 1), "y": 1.25 * min(depth, 1), "z": 0.55},
+        "camera": {
+            "eye": {"x": 0.55, "y": -1.3, "z": 1.05},
+            "center": {"x": 0, "y": 0, "z": -0.17},
+        },
+        "dragmode": "turntable",
+        "hovermode": False,
+    }
+    return {
+        "data": [trace],
+        "layout": {"scene": scene, "margin": dict.fromkeys("lrtb", 0), "showlegend": False},
+    }
+
+
+@np.errstate(all="ignore")
+def gradient_field(surface: Surface, sampled: View) -> dict[str, Any]:
+    """Downhill directions on a lattice. Strength is the rank of the slope, as slopes span decades."""
+    shape = sampled.size[0] / sampled.size[1] if surface.view.has_equal_units else 1.5
+    rows = int(np.clip(np.sqrt(560 / shape), 8, 40))
+    x, y = (axis.ravel() for axis in sampled.cells(560 // rows, rows))
+    gx, gy = surface.gradient(x, y)
+    slope = np.hypot(gx, gy)
+    keep = np.isfinite(slope) & (slope > 0)
+    strength = np.argsort(np.argsort(slope[keep])) / max(keep.sum(), 1)
+    directions = {
+        "dx": -gx[keep] / slope[keep],
+        "dy": -gy[keep] / slope[keep],
+        "strength": strength,
+    }
+    return {"x": x[keep], "y": y[keep]} | {
+        key: value.astype(np.float32) for key, value in directions.items()
+    }

@@ -1,0 +1,33 @@
+"""The player's own files, and Plotly's script from the installed package."""
+
+import gzip
+import hashlib
+from functools import cache
+from importlib import resources
+from pathlib import Path
+
+
+def digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:24]
+
+
+@cache
+def files() -> dict[str, bytes]:
+    paths = sorted(Path(__file__).parent.iterdir())
+    return {path.name: path.read_bytes() for path in paths if path.suffix in (".js", ".css")}
+
+
+@cache
+def plotly() -> bytes:
+    return (resources.files("plotly") / "package_data" / "plotly.min.js").read_bytes()
+
+
+@cache
+def zipped_plotly() -> bytes:
+    return gzip.compress(plotly(), 5, mtime=0)
+
+
+@cache
+def version() -> str:
+    """Changes whenever any file does, so browsers may keep them for good."""
+    return digest(b"".join([*files().values(), plotly()[:100]]))[:10]

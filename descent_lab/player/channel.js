@@ -1,0 +1,68 @@
+// Carries edits to the server, one message at a time. While one is under way, later edits of the
+// same thing replace each other, so a drag never builds a backlog and the last value wins.
+
+const PATIENCE_MS = 5000;
+
+export class Channel {
+  /** @type {Edit[]} */ #waiting = [];
+  /** @type {{id: string, edits: Edit[], attempt: number} | null} */ #sent = null;
+  #timer = 0;
+  /** @type {(name: string, value: unknown) => void} */ post = () => {};
+
+  get isIdle() {
+    return !this.#sent && !this.#waiting.length;
+  }
+
+  /** @type {Send} */
+  send = (edit) => {
+    const replaces = ["set", "zoom", "probe", "watch", "resend"].includes(edit.action);
+    this.#waiting = [
+      ...this.#waiting.filter(
+        (other) => !(replaces && other.action === edit.action && other.path === edit.path),
+      ),
+      edit,
+    ];
+    this.#flush();
+  };
+
+  /**
+   * Puts an edit ahead of all that the server has not answered.
+   * @param {Edit} edit
+   */
+  restartWith(edit) {
+    this.#waiting = [edit, ...(this.#sent?.edits ?? []), ...this.#waiting];
+    this.#sent = null;
+    this.#flush();
+  }
+
+  /** @param {string | null} id The last message that the server has dealt with. */
+  acknowledge(id) {
+    if (this.#sent?.id === id) this.#sent = null;
+    this.#flush();
+  }
+
+  close() {
+    [this.#waiting, this.#sent] = [[], null];
+    this.#flush();
+  }
+
+  #flush() {
+    if (!this.#sent) clearTimeout(this.#timer);
+    if (!this.#sent && this.#waiting.length) {
+      this.#sent = {
+        id: Math.random().toString(36).slice(2),
+        edits: this.#waiting.splice(0),
+        attempt: 0,
+      };
+      this.#transmit();
+    }
+  }
+
+  /** Streamlit drops what is sent while the connection is down. The server ignores a repeat. */
+  #transmit() {
+    if (!this.#sent) return;
+    this.#sent.attempt++;
+    this.post("sent", { ...this.#sent });
+    this.#timer = window.setTimeout(() => this.#transmit(), PATIENCE_MS);
+  }
+}

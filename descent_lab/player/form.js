@@ -1,0 +1,121 @@
+// The settings form. Elements are kept from one update to the next, and with them focus and drags.
+
+import { h, iconButton, setText, toggleButton } from "./dom.js";
+import { MAKERS } from "./fields.js";
+import { swatch } from "./marks.js";
+
+/**
+ * Changes a parent's children without moving those that stay.
+ * @param {Element} parent
+ * @param {Element[]} children
+ */
+function arrange(parent, children) {
+  for (const child of [...parent.children]) if (!children.includes(child)) child.remove();
+  children.forEach(
+    (child, i) =>
+      parent.children[i] === child || parent.insertBefore(child, parent.children[i] ?? null),
+  );
+}
+
+export class SettingsForm {
+  root = h("div", { class: "dl dl-form", "data-testid": "settings" });
+  #error = h("pre", { class: "dl-error" });
+  /** @type {Map<string, any>} */ #made = new Map();
+  /** @type {Map<string, any>} */ #used = new Map();
+  /** @type {string | null} A field whose refused text must stay until it is mended. */ #refused =
+    null;
+
+  /** @param {Send} send */
+  constructor(send) {
+    this.send = send;
+  }
+
+  /** @param {Form} form */
+  update({ sections, error }) {
+    this.#refused = error?.path ?? null;
+    setText(this.#error, error?.message ?? "");
+    arrange(
+      this.root,
+      sections.map((section) => this.#section(section)),
+    );
+    [this.#made, this.#used] = [this.#used, new Map()];
+  }
+
+  /**
+   * @template T
+   * @param {unknown[]} identity
+   * @param {() => T} make
+   * @returns {T}
+   */
+  #keep(identity, make) {
+    const key = JSON.stringify(identity);
+    this.#used.set(key, this.#made.get(key) ?? make());
+    return this.#used.get(key);
+  }
+
+  /** @param {Section} section */
+  #section({ id, title, fields, more, run }) {
+    const parts = this.#keep([id, run, Boolean(more)], () => {
+      const [name, main, folded] = [
+        h("h2"),
+        h("div", { class: "dl-fields" }),
+        h("div", { class: "dl-fields", hidden: true }),
+      ];
+      const unfold = more && toggleButton("more", "More settings", (on) => (folded.hidden = !on));
+      const remove =
+        run?.removable &&
+        iconButton("close", "Remove this run", () =>
+          this.send({ action: "remove", run: run.index }),
+        );
+      const header = h("div", { class: "dl-bar" }, run && swatch(run), name, unfold, remove);
+      return {
+        name,
+        main,
+        folded,
+        header,
+        element: h(
+          "div",
+          { role: "group", class: run ? "dl-run" : "dl-section" },
+          header,
+          main,
+          folded,
+        ),
+      };
+    });
+    setText(parts.name, title);
+    parts.header.hidden = !title;
+    parts.element.setAttribute("aria-label", title || id);
+    arrange(
+      parts.main,
+      fields.flatMap((field) => this.#field(id, field)),
+    );
+    arrange(
+      parts.folded,
+      (more ?? []).flatMap((field) => this.#field(id, field)),
+    );
+    return parts.element;
+  }
+
+  /**
+   * @param {string} section
+   * @param {Field} field
+   */
+  #field(section, field) {
+    const { path, kind, label, options, help, half } = field;
+    const isRefused = path === this.#refused;
+    const widget = this.#keep(
+      [section, path, kind, label, options, kind === "count" && field.range],
+      () => {
+        const made = MAKERS[kind](field, (value) => this.send({ action: "set", path, value }));
+        made.element.dataset.path = path;
+        made.element.classList.toggle("dl-half", Boolean(half));
+        if (help) made.element.title = help;
+        made.show(field);
+        return made;
+      },
+    );
+    if (!isRefused || kind === "choice" || kind === "switch") widget.show(field);
+    widget.element.classList.toggle("dl-refused", isRefused);
+    return isRefused ? [widget.element, this.#error] : [widget.element];
+  }
+}

@@ -1,0 +1,123 @@
+"""Why each step was taken: the method's own notes, laid out for drawing. Row k is step k + 1."""
+
+from typing import Any
+
+import numpy as np
+
+from descent_lab.player.mathml import mathml
+from descent_lab.player.packing import pack
+from descent_lab.player.parts import Part
+from descent_lab.runs import Run
+from optimizers.algebra import determinant, dot, is_singular, solve, spectrum
+from optimizers.declaration import Term
+from optimizers.line_search import SUFFICIENT_DECREASE
+from optimizers.oracle import hessian_at
+
+SLICE_POINTS = 41
+
+
+@np.errstate(all="ignore")
+def inspector_part(run: Run) -> Part:
+    optimizer, notes = run.entry.optimizer, run.notes
+    here = np.array([run.x[:-1], run.y[:-1]])
+    rows = [_row(Term("p", "p", "point"), here.T), _row(Term("f", "f", "loss"), run.f[:-1])]
+    if run.entry.schedule:
+        rows.append(_row(Term("lr", r"\eta", "scheduled rate"), run.rates))
+    rows += [_row(term, notes[term.name]) for term in optimizer.readouts if term.name in notes]
+    content: dict[str, Any] = {
+        "summary": optimizer.summary,
+        "equations": [mathml(equation) for equation in optimizer.equations],
+        "steps": run.steps,
+        "parts": [notes[part.name] for part in optimizer.parts],
+        "partNames": [part.meaning for part in optimizer.parts],
+        "measuredAt": notes.get("measured_at"),
+        "simplex": notes.get("simplex"),
+        "radius": notes.get("radius"),
+        "rates": notes.get("rate"),
+        "biasCorrection": run.entry.params.get("bias_correction"),
+    }
+    if "foil" in notes:
+        name = optimizer.foil
+        if content["biasCorrection"] is not None:
+            name = (
+                "without bias correction" if content["biasCorrection"] else "with bias correction"
+            )
+        content["foil"] = {"name": name, "moves": notes["foil"]}
+    if "model" in notes:
+        g, model = notes["g"].T, np.moveaxis(notes["model"], 0, -1)
+        hessian = hessian_at(run.task.objective, here)
+        content["model"] = _conics(model, g)
+        rows.append(_row(Term("", r"\lambda(H)", "true curvatures"), _eigenvalues(hessian)))
+        if not np.array_equal(model, hessian, equal_nan=True):
+            content["truth"] = _conics(hessian, g)
+            rows.append(_row(Term("", r"\lambda", "model's curvatures"), _eigenvalues(model)))
+    if "trials" in notes:
+        content["search"] = _slices(run, here)
+    rows += [_row(part, notes[part.name], i) for i, part in enumerate(optimizer.parts)]
+    if len(optimizer.parts) > 1:
+        rows.append(
+            _row(Term("", r"\Delta p", "the step"), np.stack([np.diff(run.x), np.diff(run.y)], 1))
+        )
+    return Part(pack(content | {"rows": rows}), {})
+
+
+def _row(term: Term, values: Any, part: int | None = None) -> dict[str, Any]:
+    return {
+        "symbol": mathml(term.symbol),
+        "meaning": term.meaning,
+        "values": np.asarray(values),
+        "part": part,
+    }
+
+
+def _eigenvalues(matrix: Any) -> Any:
+    axes = spectrum(matrix)
+    return np.stack([axes.high, axes.low], 1)
+
+
+def _conics(matrix: Any, g: Any) -> dict[str, Any]:
+    """The quadratic's level sets are `centre` + size·(a cos + b sin), or cosh and sinh if `open`.
+
+    `centre` is relative to the point, and the level set of size `through` passes through it.
+    """
+    axes = spectrum(matrix)
+    centre = np.where(is_singular(matrix), np.nan, -solve(matrix, g))
+    return {
+        "centre": centre.T,
+        "a": (axes.high_axis / np.sqrt(abs(axes.high))).T,
+        "b": (axes.low_axis / np.sqrt(abs(axes.low))).T,
+        "through": np.sqrt(abs(dot(g, centre))),
+        "open": determinant(matrix) < 0,
+    }
+
+
+def _slices(run: Run, here: Any) -> dict[str, Any]:
+    """The change in loss along each step's direction, and where each condition holds on it."""
+    notes, objective = run.notes, run.task.objective
+    alpha, direction, f = notes["alpha"], notes["direction"].T, run.f[:-1, None]
+    slope = dot(notes["g"].T, direction)[:, None]
+    reach = 2.2 * alpha
+    rates = reach[:, None] * np.linspace(0, 1, SLICE_POINTS)
+    along, gx, gy = objective.value_and_gradient(*(here[..., None] + rates * direction[..., None]))
+    armijo = along <= f + SUFFICIENT_DECREASE * rates * slope
+    flattened = (
+        abs(gx * direction[0, :, None] + gy * direction[1, :, None])
+        <= -notes["c2"][:, None] * slope
+    )
+    trials = [
+        (rate, loss - start)
+        for step, start in zip(notes["trials"], run.f, strict=False)
+        for rate, loss in step
+    ]
+    return {
+        "alpha": alpha,
+        "reach": reach,
+        "change": along - f,
+        "gain": np.diff(run.f),
+        "tangentEnd": slope[:, 0] * reach,
+        "armijoEnd": SUFFICIENT_DECREASE * slope[:, 0] * reach,
+        "holds": armijo.astype(np.uint8) + (armijo & flattened),
+        "direction": direction.T,
+        "trials": np.array(trials, dtype=float).reshape(-1, 2),
+        "firstTrial": np.cumsum([0, *map(len, notes["trials"])]).astype(np.uint32),
+    }

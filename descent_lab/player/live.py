@@ -1,0 +1,162 @@
+"""Prepares races for the page: caches their parts, and keeps long work out of the server."""
+
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from threading import Lock
+from typing import Any, NamedTuple
+
+from cachetools import LRUCache
+
+from descent_lab import workers
+from descent_lab.player import assets
+from descent_lab.player.inspector import inspector_part
+from descent_lab.player.manifest import most_points, race_manifest, theme_part
+from descent_lab.player.parts import Part, contour_part, derivatives_part, run_part, scene_part
+from descent_lab.player.probe import probe_part
+from descent_lab.resolve import effort, resolve
+from descent_lab.runs import Run
+from descent_lab.scenario import FittedSurface, Resolved, Scenario, SurfaceSpec
+from surfaces.view import View
+
+CACHE_BYTES = 48_000_000
+SECONDS_IN_SERVER = 0.2
+"""Processor time that one change may take from other visitors before workers take over."""
+HEAVY_EFFORT = 45
+LONG_RUN = 20_000
+
+_parts: LRUCache[str, Part] = LRUCache(CACHE_BYTES, lambda part: len(part.content) + 2000)
+_resolved: LRUCache[str, dict[str, Any]] = LRUCache(512)
+_lock = Lock()
+
+
+@dataclass
+class Watching:
+    """What one visitor is looking at, beyond the scenario."""
+
+    zoom: View | None = None
+    inspected: int | None = None
+    probe: tuple[float, float] | None = None
+    is_probing: bool = False
+
+
+class Prepared(NamedTuple):
+    scenario: Resolved
+    manifest: dict[str, Any]
+    parts: dict[str, Part]
+    derivatives: list[str]
+
+
+def is_heavy(spec: SurfaceSpec) -> bool:
+    if isinstance(spec, FittedSurface) and isinstance(spec.data, str):
+        return False
+    return effort(spec) > HEAVY_EFFORT
+
+
+def resolved(scenario: Scenario, tick: Callable[[], object]) -> Resolved:
+    if not is_heavy(scenario.surface):
+        return resolve(scenario)
+    key = repr(scenario)
+    with _lock:
+        values = _resolved.get(key)
+    if values is None:
+        values = dict(workers.results_of([partial(resolve, scenario)], tick)[0]) | {"surface": None}
+        with _lock:
+            _resolved[key] = values
+    return Resolved.from_dict(values | {"surface": scenario.surface})
+
+
+def _path(alone: Resolved, points: int, seconds: float = float("inf")) -> Part:
+    return run_part(Run.of(alone, alone.optimizers[0], seconds=seconds), points)
+
+
+def _inspection(alone: Resolved, seconds: float = float("inf")) -> Part:
+    return inspector_part(Run.of(alone, alone.optimizers[0], seconds=seconds / 4))
+
+
+def prepare(
+    race: Resolved,
+    watching: Watching,
+    held: dict[str, Part],
+    tick: Callable[[], object],
+    with_paths: bool = True,
+) -> Prepared:
+    """`held` has the parts of this visitor's last race, which the shared cache may have dropped."""
+    spec, wanted = race.surface, {}
+
+    def want(make: Callable[..., Part], *arguments: Any) -> str:
+        key = assets.digest(repr((make.__name__, arguments)).encode())
+        wanted[key] = partial(make, *arguments)
+        return key
+
+    typeset = want(derivatives_part, spec)
+    if not with_paths:
+        return Prepared(
+            race, {}, {}, _obtain(wanted, held, is_heavy(spec), tick)[typeset].facts["mathml"]
+        )
+    alone = [
+        race.model_copy(update={"optimizers": (entry.model_copy(update={"label": None}),)})
+        for entry in race.optimizers
+    ]
+    inspected = (
+        watching.inspected
+        if watching.inspected is None
+        else min(watching.inspected, len(alone) - 1)
+    )
+    keys = {
+        "theme": want(theme_part),
+        "scene": want(scene_part, spec, race.view),
+        "contour": want(contour_part, spec, watching.zoom or race.view, watching.zoom is not None),
+        "probe": want(probe_part, spec, [watching.probe or race.start])
+        if watching.is_probing
+        else None,
+        "inspectors": [
+            want(_inspection, one) if i == inspected else None for i, one in enumerate(alone)
+        ],
+    }
+    runs = [
+        want(_path, one, race.steps + 1 if i == inspected else most_points(race))
+        for i, one in enumerate(alone)
+    ]
+    parts = _obtain(wanted, held, is_heavy(spec), tick)
+    return Prepared(
+        race,
+        race_manifest(race, runs, [parts[key] for key in runs]) | keys,
+        parts,
+        parts[typeset].facts["mathml"],
+    )
+
+
+def _obtain(
+    wanted: dict[str, partial[Part]], held: dict[str, Part], heavy: bool, tick: Callable[[], object]
+) -> dict[str, Part]:
+    with _lock:
+        parts = {key: part for key in wanted if (part := held.get(key) or _parts.get(key))}
+    missing = [key for key in wanted if key not in parts]
+    deadline = time.thread_time() + SECONDS_IN_SERVER
+    for key in missing:
+        call, left = wanted[key], deadline - time.thread_time()
+        if call.func not in (_path, _inspection):
+            if not heavy or call.func is theme_part:
+                parts[key] = call()
+                deadline = time.thread_time() + left
+        elif not heavy and left > 0 and not _is_surely_long(call.args[0]):
+            with suppress(TimeoutError):
+                parts[key] = call(seconds=left)
+    if remaining := [key for key in missing if key not in parts]:
+        parts.update(
+            zip(
+                remaining, workers.results_of([wanted[key] for key in remaining], tick), strict=True
+            )
+        )
+    with _lock:
+        _parts.update(
+            (key, parts[key]) for key in missing if len(parts[key].content) < CACHE_BYTES / 100
+        )
+    return parts
+
+
+def _is_surely_long(alone: Resolved) -> bool:
+    return alone.steps > LONG_RUN and not alone.optimizers[0].optimizer.is_judged_every_step

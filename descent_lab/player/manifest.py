@@ -1,0 +1,74 @@
+"""The small, always fresh description of a race that names its parts."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+from descent_lab.figures import curves
+from descent_lab.figures.style import PART_COLOURS, THEMES, run_colour, run_shape, template
+from descent_lab.player.packing import pack
+from descent_lab.player.parts import Part
+from descent_lab.runs import labels_of, rank
+from descent_lab.scenario import Resolved
+
+POINTS_PER_RACE = 400_004
+
+
+def most_points(scenario: Resolved) -> int:
+    """Beyond this many, a run's later steps are drawn thinned. Results and exports never are."""
+    return min(POINTS_PER_RACE // len(scenario.optimizers), scenario.steps + 1)
+
+
+@cache
+def theme_part() -> Part:
+    themes = {
+        name: theme._asdict() | {"template": template(name), "parts": PART_COLOURS[name]}
+        for name, theme in THEMES.items()
+    }
+    return Part(pack(themes), {})
+
+
+def race_manifest(scenario: Resolved, keys: Sequence[str], parts: Sequence[Part]) -> dict[str, Any]:
+    facts = [part.facts for part in parts]
+    order = sorted(range(len(facts)), key=lambda i: rank(facts[i]["standing"]))
+
+    def extents(measure: str) -> list[Any]:
+        return [fact["extents"][measure] for fact in facts if measure in fact["extents"]]
+
+    def most(measure: str) -> float:
+        return float(max((ends[2] for ends in extents(measure) if ends[2] > 0), default=1))
+
+    loss = facts[0]["loss_axis"]
+    measures = {
+        "loss": curves.log_axis(loss["title"]["text"], extents("loss"))
+        if loss["type"] == "log"
+        else loss,
+        "gradient": curves.log_axis("gradient norm", extents("gradient")),
+    }
+    if extents("rate"):
+        measures["rate"] = curves.log_axis("learning rate", extents("rate"))
+    steps = max(fact["standing"]["steps"] for fact in facts)
+    progress = {
+        "step": curves.progress_axes("step", steps),
+        "evaluations": curves.progress_axes("evaluations", most("evaluations")),
+    }
+    if extents("samples"):
+        progress["samples"] = curves.progress_axes("samples seen", most("samples"))
+    runs = [
+        fact["standing"]
+        | {
+            "part": key,
+            "label": label,
+            "colour": run_colour(i),
+            "shape": run_shape(i),
+            "place": order.index(i),
+        }
+        for i, (key, fact, label) in enumerate(zip(keys, facts, labels_of(scenario), strict=True))
+    ]
+    return {
+        "start": scenario.start,
+        "steps": steps,
+        "target": scenario.target,
+        "runs": runs,
+        "axes": {"measures": measures, "progress": progress, "margin": curves.MARGIN},
+    }

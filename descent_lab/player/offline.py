@@ -1,0 +1,104 @@
+"""The player in one HTML file, with everything that it would have asked the server for."""
+
+import base64
+import gzip
+import html
+import json
+import re
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from string import Template
+from typing import Any
+
+from descent_lab.player import assets
+from descent_lab.player.inspector import inspector_part
+from descent_lab.player.manifest import most_points, race_manifest, theme_part
+from descent_lab.player.packing import pack
+from descent_lab.player.parts import Part, contour_part, run_part, scene_part
+from descent_lab.player.probe import probe_part
+from descent_lab.resolve import surface_of
+from descent_lab.runs import Run
+from descent_lab.scenario import Resolved
+
+MOST_INSPECTED_STEPS = 200_000
+"""Over all runs of a race. The shortest runs are served first."""
+
+
+def _base64(content: bytes) -> str:
+    return base64.b64encode(content).decode()
+
+
+@cache
+def _import_map() -> str:
+    """Modules load from data addresses, where relative imports have no meaning: name them."""
+    sources = {
+        name: re.sub(rb'from "\./', b'from "player/', code)
+        for name, code in assets.files().items()
+        if name.endswith(".js")
+    }
+    return json.dumps(
+        {
+            "imports": {
+                f"player/{name}": f"data:text/javascript;base64,{_base64(code)}"
+                for name, code in sources.items()
+            }
+        }
+    )
+
+
+def stage(
+    scenario: Resolved, runs: Sequence[Run], shelf: dict[str, bytes], **extras: Any
+) -> dict[str, Any]:
+    """The manifest of one race. Its parts go on `shelf`, which a lesson's stages share."""
+
+    def shelve(part: Part) -> str:
+        key = assets.digest(part.content)
+        shelf[key] = part.content
+        return key
+
+    spec, view = scenario.surface, scenario.view
+    thinning = most_points(scenario)
+    inspectors: list[str | None] = [None] * len(runs)
+    allowance = MOST_INSPECTED_STEPS
+    for i in sorted(range(len(runs)), key=lambda i: runs[i].steps):
+        if (allowance := allowance - runs[i].steps) >= 0:
+            inspectors[i] = shelve(inspector_part(runs[i]))
+    parts = [
+        run_part(run, run.steps + 1 if inspector else thinning)
+        for run, inspector in zip(runs, inspectors, strict=True)
+    ]
+    lattice = zip(*(axis.ravel().tolist() for axis in view.cells(9, 7)), strict=True)
+    return (
+        race_manifest(scenario, [shelve(part) for part in parts], parts)
+        | extras
+        | {
+            "theme": shelve(theme_part()),
+            "scene": shelve(scene_part(spec, view)),
+            "contour": shelve(contour_part(spec, view, False)),
+            "inspectors": inspectors,
+            "probe": shelve(probe_part(spec, [scenario.start, *lattice])),
+        }
+    )
+
+
+def page(title: str, stages: Sequence[dict[str, Any]], shelf: dict[str, bytes]) -> bytes:
+    shell = Template(Path(__file__).with_name("offline.html").read_text(encoding="utf-8"))
+    return shell.substitute(
+        title=html.escape(title),
+        style=assets.files()["player.css"].decode(),
+        import_map=_import_map(),
+        plotly=_base64(assets.zipped_plotly()),
+        race=_base64(gzip.compress(pack({"stages": stages, "parts": shelf}), 4, mtime=0)),
+    ).encode()
+
+
+def race_page(scenario: Resolved, runs: Sequence[Run]) -> bytes:
+    shelf: dict[str, bytes] = {}
+    return page(surface_of(scenario.surface).title, [stage(scenario, runs, shelf)], shelf)
+
+
+def as_iframe(content: bytes) -> str:
+    """For notebooks: a frame keeps each player's scripts and styles to itself."""
+    style = "width:100%;height:700px;border:0"
+    return f'<div><iframe title="Descent Lab race" allow="fullscreen" style="{style}" srcdoc="{html.escape(content.decode())}"></iframe></div>'

@@ -1,0 +1,150 @@
+"""The pieces of a race as the player needs them. Each depends on little, so each is sent once."""
+
+from itertools import islice
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from descent_lab.figures import curves, terrain
+from descent_lab.player.mathml import mathml
+from descent_lab.player.packing import pack
+from descent_lab.resolve import formula_of, surface_of
+from descent_lab.runs import Run
+from descent_lab.scenario import FittedSurface, NamedSurface, SurfaceSpec
+from surfaces.builtin import BUILTINS
+from surfaces.data.surface import DataSurface
+from surfaces.formula.typeset import derivatives_latex
+from surfaces.view import View
+
+MOST_FIT_FRAMES = 1001
+MOST_BATCH_SHOWN = 64
+
+
+class Part(NamedTuple):
+    content: bytes
+    facts: dict[str, Any]
+    """What the page itself needs to know of the content."""
+
+
+def scene_part(spec: SurfaceSpec, view: View) -> Part:
+    surface = surface_of(spec)
+    scene = {
+        "title": surface.title,
+        "formula": mathml(surface.latex),
+        "teaches": BUILTINS[spec.name].teaches if isinstance(spec, NamedSurface) else "",
+        "view": view,
+        "landscape": terrain.landscape_figure(surface, view),
+    }
+    if isinstance(spec, FittedSurface) and isinstance(surface, DataSurface):
+        count, left_out = len(spec.points), spec.points.left_out
+        scene["teaches"] = surface.model.teaches
+        scene["samples"] = {
+            "figure": curves.samples_figure(surface, spec.x, spec.y),
+            "inputs": _fit_inputs(spec),
+            "note": f"{count:,} rows" + (f", {left_out:,} left out" if left_out else ""),
+        }
+    return Part(pack(scene), {})
+
+
+def derivatives_part(spec: SurfaceSpec) -> Part:
+    written = []
+    if not isinstance(spec, FittedSurface):
+        for name, latex in zip(
+            (r"\nabla f", "H"), derivatives_latex(formula_of(spec)), strict=True
+        ):
+            written.append(
+                mathml(
+                    f"{name} = {latex}"
+                    if latex
+                    else rf"{name} \text{{ is exact, but too long to show.}}"
+                )
+            )
+    return Part(pack(None), {"mathml": written})
+
+
+def contour_part(spec: SurfaceSpec, view: View, is_zoomed: bool) -> Part:
+    """A zoomed view already has its pane's shape. The home view must fill any likely pane."""
+    surface, (width, height) = surface_of(spec), view.size
+    sampled = view.grown(1.2, 1.2)
+    if surface.view.has_equal_units and not is_zoomed:
+        sampled = view.grown(max(1.85 * height / width, 1.05), max(1.05 * width / height, 1.05))
+    figure = terrain.contour_figure(surface, view, sampled)
+    return Part(
+        pack(
+            {
+                "figure": figure,
+                "sampled": sampled,
+                "field": terrain.gradient_field(surface, sampled),
+            }
+        ),
+        {},
+    )
+
+
+def _fit_inputs(spec: FittedSurface) -> Any:
+    low, high = spec.points.x.min(), spec.points.x.max()
+    pad = 0.05 * (high - low)
+    return np.linspace(low - pad, high + pad, 2 if spec.model == "line" else 41)
+
+
+def thinned(steps: int, most: int) -> Any:
+    """Every step while there is room; then the first half in full and the rest at an odd stride."""
+    if steps < most:
+        return np.arange(steps + 1)
+    stride = (steps - most // 2) // (most // 2) + 1 | 1
+    return np.concatenate([np.arange(most // 2), np.arange(most // 2, steps, stride), [steps]])
+
+
+@np.errstate(all="ignore")
+def run_part(run: Run, most_points: int) -> Part:
+    scenario = run.scenario
+    surface, kept = surface_of(scenario.surface), thinned(run.steps, most_points)
+    rates, samples = run.rates, run.samples_seen
+    measures = {
+        "loss": curves.LossScale.of(surface).plotted(run.f),
+        "gradient": run.gradient_norm,
+        "rate": None if rates is None or not run.steps else np.concatenate([rates[:1], rates]),
+        "evaluations": run.path.evaluations.sum(axis=0),
+        "samples": samples,
+    }
+    known = {name: values for name, values in measures.items() if values is not None}
+    content = {
+        "step": kept.astype(np.uint32),
+        "x": run.x[kept],
+        "y": run.y[kept],
+        "height": terrain.landscape_relief(surface, scenario.view)
+        .height(run.f[kept])
+        .astype(np.float32),
+        # Counts only place a point on an axis, but a loss can be beyond single precision's range.
+        **{
+            name: values[kept].astype(np.float64 if name == "loss" else np.float32)
+            for name, values in known.items()
+        },
+    }
+    if isinstance(scenario.surface, FittedSurface) and isinstance(surface, DataSurface):
+        content["fit"] = _fit(run, surface, _fit_inputs(scenario.surface))
+    extents = {name: curves.extent(values) for name, values in known.items()}
+    axis = curves.loss_axis(surface, [], float(run.f[0]))
+    return Part(pack(content), {"standing": run.standing, "extents": extents, "loss_axis": axis})
+
+
+def _fit(run: Run, surface: DataSurface, inputs: Any) -> dict[str, Any]:
+    frames = thinned(run.steps, MOST_FIT_FRAMES)
+    curve = surface.predict(run.x[frames], run.y[frames], inputs)
+    fit = {
+        "step": frames.astype(np.uint32),
+        "curve": np.clip(curve, -1e30, 1e30).astype(np.float32),
+    }
+    size = run.entry.batch_size
+    if size and size < len(surface.points):
+        # Frame k shows the batch that made step k.
+        batch = np.full((len(frames), min(size, MOST_BATCH_SHOWN), 2), np.nan)
+        frame_of = {step: i for i, step in enumerate(frames.tolist())}
+        for step, rows in enumerate(islice(surface.batches(size, run.scenario.seed), run.steps), 1):
+            if step in frame_of:
+                rows = rows[:MOST_BATCH_SHOWN]
+                batch[frame_of[step], : len(rows)] = np.stack(
+                    [surface.points.x[rows], surface.targets[rows]], 1
+                )
+        fit["batch"] = batch
+    return fit

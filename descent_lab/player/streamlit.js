@@ -1,0 +1,148 @@
+// Mounts the player, the form and the gallery in Streamlit. Each is made once and outlives reruns
+// and page changes, and so do the camera and the one WebGL context.
+
+import { Channel } from "./channel.js";
+import { h } from "./dom.js";
+import { SettingsForm } from "./form.js";
+import { Gallery } from "./gallery.js";
+import { Player } from "./player.js";
+import { unpack } from "./unpack.js";
+
+/**
+ * What `ui/bridge.py` sends.
+ * @typedef {object} Message
+ * @property {"player" | "form" | "gallery" | "address"} widget
+ * @property {string} session
+ * @property {string | null} answers
+ * @property {any} content
+ * @property {string[]} needs
+ * @property {Record<string, Uint8Array>} parts Those of `needs` that the page should not have yet.
+ * @property {{query: string, scenario?: object, data?: string} | null} place
+ */
+
+const here = (/** @type {string} */ name) => new URL(name, import.meta.url).href;
+
+/**
+ * @param {"link" | "script"} tag
+ * @param {object} attributes
+ */
+function load(tag, attributes) {
+  return new Promise((onload, onerror) =>
+    document.head.append(h(tag, { ...attributes, onload, onerror })),
+  );
+}
+
+const styled = load("link", { rel: "stylesheet", href: here("player.css") });
+const plotlyReady = load("script", { src: here("plotly.min.js") });
+
+class Mount {
+  channel = new Channel();
+  /** @type {Map<string, any>} */ parts = new Map();
+  /** @type {any} */ widget = null;
+  /** @type {Message | null} */ last = null;
+
+  /**
+   * @param {Message} message
+   * @param {HTMLElement} parent
+   */
+  async show(message, parent) {
+    const { channel } = this;
+    for (const [key, bytes] of Object.entries(message.parts))
+      if (!this.parts.has(key)) this.parts.set(key, unpack(bytes));
+    const place = this.last?.place;
+    if (place && message.session !== this.last?.session && this.widget?.root.isConnected) {
+      // The server has restarted, and knows only the address that this page was first opened at.
+      const columns =
+        place.data &&
+        Object.fromEntries(
+          Object.entries(this.parts.get(place.data)).map(([name, values]) => [
+            name,
+            values.length ? [...values] : values,
+          ]),
+        );
+      channel.restartWith({
+        action: "restore",
+        query: place.query,
+        scenario: place.scenario,
+        columns,
+      });
+      this.last = { ...message, place };
+      return;
+    }
+    if (message.needs.some((key) => !this.parts.has(key))) {
+      channel.acknowledge(message.answers);
+      return channel.send({ action: "resend" });
+    }
+    this.last = message;
+    this.parts = new Map(message.needs.map((key) => [key, this.parts.get(key)]));
+    // The next message can travel while this one is drawn.
+    channel.acknowledge(message.answers);
+    if (message.place) showAddress(message.place.query);
+    if (message.widget === "address") return;
+    this.widget ??= this.#make(message.widget);
+    if (this.widget.root.parentElement !== parent) parent.replaceChildren(this.widget.root);
+    const theme = isDark(parent) ? "dark" : "light";
+    if (message.widget === "player") await this.widget.update(message.content, theme);
+    else if (message.widget === "gallery")
+      await this.widget.update(
+        this.parts.get(message.content.panels),
+        this.parts.get(message.content.theme)[theme],
+      );
+    else if (channel.isIdle) this.widget.update(message.content);
+  }
+
+  /** @param {Message["widget"]} kind */
+  #make(kind) {
+    const { send } = this.channel;
+    if (kind !== "player") return kind === "form" ? new SettingsForm(send) : new Gallery(send);
+    return new Player({
+      part: (key) => this.parts.get(key),
+      send,
+      turnTo: (stage) => send({ action: "stage", stage }),
+      encoder: here("../clip"),
+    });
+  }
+}
+
+/** @param {HTMLElement} parent */
+function isDark(parent) {
+  const [red, green, blue] = getComputedStyle(parent)
+    .color.match(/[\d.]+/g)
+    ?.map(Number) ?? [0, 0, 0];
+  return red + green + blue > 384;
+}
+
+let addressTimer = 0;
+
+/**
+ * Replaces instead of pushing, so that a drag does not fill the history. Safari allows only a few
+ * such calls a second.
+ * @param {string} query
+ */
+function showAddress(query) {
+  const page = location.pathname;
+  const write = () =>
+    location.pathname === page &&
+    location.search.slice(1) !== query &&
+    history.replaceState(history.state, "", query ? `?${query}` : page);
+  if (!addressTimer) write();
+  clearTimeout(addressTimer);
+  addressTimer = window.setTimeout(() => {
+    addressTimer = 0;
+    write();
+  }, 150);
+}
+
+/** @type {Record<string, Mount>} */
+const mounts = {};
+
+/** @param {{data: Uint8Array, parentElement: HTMLElement, setStateValue: Channel["post"]}} component */
+export async function mount({ data, parentElement, setStateValue }) {
+  /** @type {Message} */
+  const message = unpack(data);
+  const target = (mounts[message.widget] ??= new Mount());
+  target.channel.post = setStateValue;
+  await Promise.all([styled, message.widget === "form" || plotlyReady]);
+  await target.show(message, parentElement);
+  return () => target.channel.close();
+}

@@ -1,0 +1,194 @@
+// The shapes of what Python sends. `manifest.py`, `parts.py` and `inspector.py` write them.
+
+type Numbers = (Float64Array | Float32Array | Uint32Array | Uint8Array) & { shape: number[] };
+type Point = [number, number];
+type Box = [left: number, right: number, bottom: number, top: number];
+type Figure = { data: any[]; layout: any };
+type Edit = { action: string; [detail: string]: unknown };
+type Send = (edit: Edit) => void;
+type Mode = "race" | "inspect" | "probe";
+
+interface Theme {
+  paper: string;
+  ink: string;
+  muted: string;
+  grid: string;
+  parts: string[];
+  template: object;
+}
+
+interface Path {
+  step: Numbers;
+  x: Numbers;
+  y: Numbers;
+  height: Numbers;
+  fit?: { step: Numbers; curve: Numbers; batch?: Numbers };
+  [measure: string]: any;
+}
+
+interface Standing {
+  part: string;
+  label: string;
+  colour: string;
+  shape: string;
+  place: number;
+  status: string;
+  verdict: string;
+  steps: number;
+  final_loss: number;
+  steps_to_target: number | null;
+  f_evaluations: number;
+  gradient_evaluations: number;
+  hessian_evaluations: number;
+}
+
+type Run = Standing & { path: Path };
+
+interface Scene {
+  title: string;
+  formula: string;
+  teaches: string;
+  view: Box;
+  landscape: Figure;
+  samples?: { figure: Figure; inputs: Numbers; note: string };
+}
+
+interface ContourMap {
+  figure: Figure;
+  sampled: Box;
+  field: Record<"x" | "y" | "dx" | "dy" | "strength", Numbers>;
+}
+
+interface Axes {
+  measures: Record<string, any>;
+  progress: Record<string, { even: any; log: any }>;
+  margin: object;
+}
+
+interface Show {
+  mode?: Mode;
+  run?: number;
+  field?: boolean;
+  measure?: string;
+  progress?: string;
+}
+
+interface LessonStage {
+  id: string;
+  title: string;
+  stage: number;
+  stages: number;
+  question: string;
+  watch: string;
+  attempt: string;
+  show: Show;
+  index?: string;
+}
+
+interface Manifest {
+  start: Point;
+  steps: number;
+  target: number;
+  runs: Standing[];
+  axes: Axes;
+  theme: string;
+  scene: string;
+  contour: string;
+  probe: string | null;
+  inspectors: (string | null)[];
+  lesson?: LessonStage;
+  error?: string | null;
+  notice?: string | null;
+}
+
+interface Conics {
+  centre: Numbers;
+  a: Numbers;
+  b: Numbers;
+  through: Numbers;
+  open: Numbers;
+}
+
+interface Inspection {
+  summary: string;
+  equations: string[];
+  steps: number;
+  rows: { symbol: string; meaning: string; values: Numbers; part: number | null }[];
+  parts: Numbers[];
+  partNames: string[];
+  measuredAt: Numbers | null;
+  simplex: Numbers | null;
+  radius: Numbers | null;
+  rates: Numbers | null;
+  biasCorrection: boolean | null;
+  foil?: { name: string; moves: Numbers };
+  model?: Conics;
+  truth?: Conics;
+  search?: Record<
+    | "alpha"
+    | "reach"
+    | "change"
+    | "gain"
+    | "tangentEnd"
+    | "armijoEnd"
+    | "holds"
+    | "direction"
+    | "trials"
+    | "firstTrial",
+    Numbers
+  >;
+}
+
+interface Probe {
+  point: Point;
+  problem?: string;
+  f: number;
+  gradient: Numbers;
+  steepest: number;
+  downhill: number;
+  slopes: Numbers;
+  rates: Numbers;
+  truth: Numbers;
+  taylor: Numbers;
+  best: number | null;
+  rises: number | null;
+  bestPoint: Numbers;
+}
+
+interface Field {
+  path: string;
+  kind:
+    | "log"
+    | "linear"
+    | "near_one"
+    | "count"
+    | "choice"
+    | "switch"
+    | "text"
+    | "formula"
+    | "math"
+    | "button";
+  label: string;
+  value: any;
+  help?: string;
+  range?: Point;
+  options?: [group: string, value: string, title: string][];
+  placeholder?: string;
+  auto?: boolean;
+  half?: boolean;
+}
+
+interface Section {
+  id: string;
+  title: string;
+  fields: Field[];
+  more?: Field[];
+  run?: { index: number; colour: string; shape: string; removable: boolean };
+}
+
+interface Form {
+  sections: Section[];
+  error: { path: string; message: string } | null;
+}
+
+declare const Plotly: any;

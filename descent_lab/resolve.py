@@ -1,0 +1,131 @@
+"""From a scenario to the surface and tasks that it names, and to the values that it leaves open."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from threading import Lock
+from typing import Any, TypeVar
+
+import numpy as np
+from cachetools import LRUCache, cached
+from frozendict import frozendict
+
+from descent_lab.errors import ScenarioError, blaming
+from descent_lab.scenario import (
+    Entry,
+    FittedSurface,
+    NamedSurface,
+    Resolved,
+    Scenario,
+    SurfaceSpec,
+    TypedSurface,
+)
+from optimizers import OPTIMIZERS
+from optimizers.default_rate import CLOSE_ENOUGH, default_rate, reachable_loss
+from optimizers.loop import Task
+from optimizers.oracle import Conditions
+from optimizers.schedules import Schedule
+from surfaces.builtin import BUILTINS
+from surfaces.data.surface import DataSurface
+from surfaces.formula.parser import Formula, parse
+from surfaces.surface import Surface
+from surfaces.typed import formula_surface
+
+T = TypeVar("T")
+_ANSWERS: LRUCache[str, Any] = LRUCache(4096)
+_LOCK = Lock()
+
+
+def surface_of(spec: SurfaceSpec) -> Surface:
+    return _data_surface(spec) if isinstance(spec, FittedSurface) else _formula_surface(spec)
+
+
+@lru_cache(maxsize=256)
+def _formula_surface(spec: NamedSurface | TypedSurface) -> Surface:
+    if isinstance(spec, NamedSurface):
+        return BUILTINS[spec.name].surface(spec.params)
+    with blaming("surface.formula"):
+        return formula_surface(spec.formula, spec.params)
+
+
+@lru_cache(maxsize=16)
+def _data_surface(spec: FittedSurface) -> Surface:
+    with blaming("surface.data"):
+        return DataSurface(spec.model, spec.points, spec.standardise)
+
+
+def effort(spec: SurfaceSpec) -> int:
+    """About the array operations in one evaluation, known without building the surface."""
+    if isinstance(spec, FittedSurface):
+        return 8 if spec.model == "line" else 6 * min(len(spec.points), 800)
+    return formula_of(spec).operations
+
+
+def formula_of(spec: NamedSurface | TypedSurface) -> Formula:
+    return parse(BUILTINS[spec.name].formula if isinstance(spec, NamedSurface) else spec.formula)
+
+
+def _remembered(compute: Callable[..., T]) -> Callable[..., T]:
+    """Cache by the arguments' text, so that an entry does not keep a visitor's data alive."""
+    return cached(_ANSWERS, key=lambda *arguments: repr((compute, arguments)), lock=_LOCK)(compute)
+
+
+def forget_chosen_rates() -> None:
+    with _LOCK:
+        _ANSWERS.clear()
+
+
+@_remembered
+def _goal(spec: SurfaceSpec) -> tuple[float, bool]:
+    surface = surface_of(spec)
+    return reachable_loss(surface, surface.start)
+
+
+@_remembered
+def chosen_rate(name: str, spec: SurfaceSpec) -> float:
+    surface = surface_of(spec)
+    return default_rate(OPTIMIZERS[name], surface, surface.start, _goal(spec))
+
+
+def has_minimum(spec: SurfaceSpec) -> bool:
+    """Whether descent from the surface's own start comes to rest."""
+    return _goal(spec)[1]
+
+
+def default_target(spec: SurfaceSpec) -> float:
+    """Nearly all the way down from the surface's own start, or an escape where there is no bottom."""
+    surface, (bottom, is_bounded) = surface_of(spec), _goal(spec)
+    fall = abs(surface.value(*np.array(surface.start)) - bottom) or 1.0
+    margin = CLOSE_ENOUGH * fall if is_bounded else 0.1 * fall
+    return round(float(bottom + margin), -int(np.floor(np.log10(margin / 2))))
+
+
+@np.errstate(all="ignore")
+def resolve(scenario: Scenario) -> Resolved:
+    """The same race with nothing left open, so that no later default can change it."""
+    spec, entries = scenario.surface, []
+    surface = surface_of(spec)
+    start = scenario.start or surface.start
+    if not np.isfinite(surface.value(*np.array(start, dtype=float))):
+        raise ScenarioError("start", f"the surface has no value at ({start[0]:g}, {start[1]:g}).")
+    for entry in scenario.optimizers:
+        params = entry.optimizer.defaults | dict(entry.params)
+        if params.get("lr", 0) is None:
+            params["lr"] = chosen_rate(entry.name, spec)
+        entries.append(entry.model_copy(update={"params": frozendict(params)}))
+    target = default_target(spec) if scenario.target is None else scenario.target
+    view = scenario.view or surface.view
+    return Resolved.from_dict(
+        dict(scenario) | {"start": start, "view": view, "target": target, "optimizers": entries}
+    )
+
+
+def task_of(resolved: Resolved, entry: Entry) -> Task:
+    schedule = None
+    if entry.schedule:
+        settings = dict(entry.schedule)
+        schedule = Schedule(settings.pop("name"), settings)
+    conditions = Conditions(resolved.seed, entry.batch_size, entry.noise, entry.clip, schedule)
+    surface = surface_of(resolved.surface)
+    return Task(
+        entry.optimizer, surface, entry.params, resolved.steps, resolved.tolerance, conditions
+    )

@@ -1,0 +1,236 @@
+"""One run's results, and what the standings say of it."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from descent_lab.resolve import surface_of, task_of
+from descent_lab.scenario import Entry, Resolved, Scenario
+from optimizers.loop import Task
+from optimizers.path import Floats, Path, explain, trace
+from optimizers.status import Status
+from optimizers.verdicts import distance_from_centre
+from surfaces.data.surface import DataSurface
+from surfaces.kinds import Kind
+
+NEAR = 0.02
+"""Within this share of the surface's size, a run is near a point."""
+
+VERDICTS = {
+    Status.MINIMUM: "Reached a minimum",
+    Status.SADDLE: "Stopped at a saddle",
+    Status.MAXIMUM: "Stopped at a maximum",
+    Status.FLAT: "Stopped on level ground",
+    Status.OUT_OF_STEPS: "Still on its way",
+    Status.DIVERGED: "Blew up",
+    Status.UNBOUNDED: "Escaped downhill",
+    Status.UNDEFINED: "Stepped into a hole",
+    Status.STALLED: "Could not step",
+}
+
+
+def labels_of(scenario: Scenario) -> list[str]:
+    """Runs of one method are told apart by what differs between them, or else by number."""
+
+    def settings(entry: Entry) -> dict[str, str]:
+        extras = {
+            "batch": entry.batch_size or "full",
+            "noise": entry.noise,
+            "clip": entry.clip or "off",
+        }
+        values = {
+            **entry.params,
+            **extras,
+            "schedule": (entry.schedule or {}).get("name", "constant"),
+        }
+        return {
+            key: f"{'rate' if key == 'lr' else key} {value:g}"
+            if isinstance(value, float)
+            else value.replace("_", " ")
+            if key in ("line_search", "variant", "schedule")
+            else f"{key.replace('_', ' ')} { ({True: 'on', False: 'off'}[value] if isinstance(value, bool) else value) }"
+            for key, value in values.items()
+        }
+
+    labels = []
+    for entry in scenario.optimizers:
+        twins = [
+            settings(other)
+            for other in scenario.optimizers
+            if other.name == entry.name and other is not entry
+        ]
+        differences = (
+            [
+                text
+                for key, text in settings(entry).items()
+                if any(twin.get(key) != text for twin in twins)
+            ]
+            if twins
+            else []
+        )
+        labels.append(entry.label or ", ".join([entry.optimizer.title, *differences[:2]]))
+    counts = Counter(labels)
+    return [
+        f"{label} ({labels[: i + 1].count(label)})"
+        if counts[label] > 1 and not entry.label
+        else label
+        for i, (label, entry) in enumerate(zip(labels, scenario.optimizers, strict=True))
+    ]
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """`x`, `y` and `f` have the start at index 0 and one more value for each step."""
+
+    scenario: Resolved
+    entry: Entry
+    label: str
+    path: Path
+
+    @classmethod
+    def of(
+        cls, scenario: Resolved, entry: Entry, label: str = "", seconds: float = np.inf
+    ) -> "Run":
+        return cls(scenario, entry, label, trace(task_of(scenario, entry), scenario.start, seconds))
+
+    @property
+    def task(self) -> Task:
+        return task_of(self.scenario, self.entry)
+
+    @property
+    def name(self) -> str:
+        return self.entry.name
+
+    @property
+    def status(self) -> str:
+        return self.path.status.key
+
+    @property
+    def steps(self) -> int:
+        return self.path.steps
+
+    @property
+    def x(self) -> Floats:
+        return self.path.x
+
+    @property
+    def y(self) -> Floats:
+        return self.path.y
+
+    @property
+    def f(self) -> Floats:
+        return self.path.f
+
+    @property
+    def evaluations(self) -> dict[str, int]:
+        return dict(
+            zip(("f", "gradient", "hessian"), self.path.evaluations[:, -1].tolist(), strict=True)
+        )
+
+    @cached_property
+    def notes(self) -> dict[str, Any]:
+        """Everything that the method says about each step."""
+        return explain(self.task, self.path)
+
+    @property
+    def parts(self) -> dict[str, Floats]:
+        """Each step as a sum of named moves, each of shape (steps, 2)."""
+        return {part.name: self.notes[part.name] for part in self.entry.optimizer.parts}
+
+    @cached_property
+    def gradient_norm(self) -> Floats:
+        with np.errstate(all="ignore"):
+            return np.asarray(np.hypot(*self.task.objective.gradient(self.x, self.y)))
+
+    @property
+    def rates(self) -> Floats | None:
+        """The learning rate of each step, for a method that has one."""
+        if not self.entry.optimizer.takes_schedule:
+            return None
+        schedule = self.task.conditions.schedule
+        factors = (
+            schedule.factors(self.scenario.steps)[: self.steps] if schedule else np.ones(self.steps)
+        )
+        return np.asarray(self.entry.params["lr"] * factors)
+
+    @property
+    def samples_seen(self) -> Floats | None:
+        """Each evaluation reads its batch once; a value and a gradient at one point share a read."""
+        surface = surface_of(self.scenario.surface)
+        if not isinstance(surface, DataSurface):
+            return None
+        count = len(surface.points)
+        size = min(self.entry.batch_size or count, count)
+        epoch = np.diff(np.minimum(np.arange(0, count + size, size), count))
+        reads = np.diff(self.path.evaluations.max(axis=0), prepend=0)
+        return np.cumsum(
+            reads * np.concatenate([[count], np.resize(epoch, self.steps)]), dtype=float
+        )
+
+    @property
+    def steps_to_target(self) -> int | None:
+        reached = self.f <= self.scenario.target
+        return int(np.argmax(reached)) if reached.any() else None
+
+    @property
+    def verdict(self) -> str:
+        status, surface = self.path.status, surface_of(self.scenario.surface)
+        if (
+            status == Status.STALLED
+            and self.entry.optimizer.needs_hessian
+            and not self.entry.optimizer.descends
+        ):
+            return "Stalled: singular Hessian"
+        if status == Status.STALLED:
+            return "Stalled: no step helps"
+        if status != Status.OUT_OF_STEPS:
+            return VERDICTS[status]
+        width, height = surface.view.size
+        for mark in surface.landmarks:
+            if (
+                np.hypot((self.x[-2:] - mark.x) / width, (self.y[-2:] - mark.y) / height) < NEAR
+            ).all():
+                return (
+                    "Hovering near a minimum"
+                    if mark.kind == Kind.MINIMUM
+                    else f"Lingering near a {mark.kind.name.lower()}"
+                )
+        if distance_from_centre(surface, self.x[-1], self.y[-1]) > 1 and self.f[-1] > self.f[0]:
+            return "Thrown far out"
+        return "Going nowhere" if self.f[-1] >= self.f[0] else VERDICTS[status]
+
+    @property
+    def standing(self) -> dict[str, Any]:
+        return {
+            "label": self.label,
+            "optimizer": self.name,
+            "status": self.status,
+            "verdict": self.verdict,
+            "steps": self.steps,
+            "final_loss": float(self.f[-1]),
+            "steps_to_target": self.steps_to_target,
+            **{f"{kind}_evaluations": count for kind, count in self.evaluations.items()},
+        }
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "name": self.name,
+            "label": self.label,
+            "status": self.status,
+            "steps": self.steps,
+            "steps_to_target": self.steps_to_target,
+            "x": self.x.tolist(),
+            "y": self.y.tolist(),
+            "f": self.f.tolist(),
+            "evaluations": self.evaluations,
+            "parts": {name: moves.tolist() for name, moves in self.parts.items()},
+        }
+
+
+def rank(standing: dict[str, Any]) -> tuple[float, float]:
+    """First to the target leads; those that never got there follow by their final loss."""
+    steps = standing["steps_to_target"]
+    return np.inf if steps is None else steps, standing["final_loss"]

@@ -1,0 +1,216 @@
+"""Comparisons of the current scenario."""
+
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from descent_lab import validation as check
+from descent_lab import workers
+from descent_lab.compare import basin_maps, escapes, ranking, scaling, sensitivity, tuner
+from descent_lab.compare.study import Comparison, Crew, Study
+from descent_lab.errors import ScenarioError
+from descent_lab.player import assets
+from descent_lab.player.manifest import theme_part
+from descent_lab.player.packing import pack
+from descent_lab.player.parts import Part
+from descent_lab.scenario import Resolved
+from descent_lab.ui import bridge, pages, workbench
+from descent_lab.ui.toolbar import download
+from descent_lab.ui.visit import Visit, current_visit, notice_new_input
+
+SCORE_NAMES = {"loss": "Final loss", "steps": "Steps to the target"}
+MOST_CELLS_IN_DOWNLOAD = 2_000_000
+MOST_TABLE_ROWS = 500
+
+
+def _score() -> dict[str, Any]:
+    return {
+        "score": st.selectbox(
+            "Score", list(SCORE_NAMES), format_func=SCORE_NAMES.__getitem__, width=190
+        )
+    }
+
+
+def _sweep_options(race: Resolved) -> dict[str, Any]:
+    names = sensitivity.sweepable(race)
+    x = st.selectbox("Parameter", names or ["lr"], width=140)
+    y = st.selectbox(
+        "Against",
+        [None, *(name for name in names if name != x)],
+        format_func=lambda name: name or "nothing",
+        width=140,
+    )
+    return {"x": x, "y": y} | _score()
+
+
+def _basin_options(race: Resolved) -> dict[str, Any]:
+    return {
+        "size": st.selectbox(
+            "Starts", (32, 64, 128, 256, 512, 1024), 2, lambda n: f"{n} × {n}", width=150
+        )
+    }
+
+
+def _leaderboard_options(race: Resolved) -> dict[str, Any]:
+    return {
+        "starts": st.selectbox("Starts", (100, 400, 2000, 10_000), 1, width=120),
+        "seeds": st.selectbox("Seeds", (1, 5, 20), 1, width=100),
+    }
+
+
+STUDIES: dict[str, tuple[str, Callable[..., Study[Any]], Callable[[Resolved], dict[str, Any]]]] = {
+    "basins": (
+        "From every start on a grid, where does each optimizer end, and how soon?",
+        basin_maps.basins,
+        _basin_options,
+    ),
+    "tune": (
+        "How good is each optimizer at its best, given the same search budget?",
+        tuner.tuning,
+        lambda race: _score(),
+    ),
+    "sensitivity": (
+        "How much does the result depend on getting a setting right?",
+        sensitivity.sweep,
+        _sweep_options,
+    ),
+    "ravines": (
+        "How does the work grow as a ravine narrows, with every method tuned?",
+        scaling.ravines,
+        lambda race: {},
+    ),
+    "saddles": (
+        "How long does escaping a saddle take, and does noise help?",
+        escapes.saddles,
+        lambda race: {},
+    ),
+    "leaderboard": (
+        "Over many starts and seeds, who succeeds most often and most cheaply?",
+        ranking.leaderboard,
+        _leaderboard_options,
+    ),
+}
+
+
+@dataclass
+class Job:
+    """A study advances only while this page reads it, so leaving or changing anything stops it."""
+
+    request: Any
+    study: Study[Any] | None
+    result: Comparison | None = None
+    panels: Part | None = None
+    error: ScenarioError | None = None
+
+    def advance(self, report: Callable[[float], None]) -> None:
+        """Work until there is something new to show."""
+        try:
+            for event in self.study or ():
+                if isinstance(event, float):
+                    report(event)
+                    continue
+                self.result, self.panels = event, Part(pack(event.panels()), {})
+                return
+        except ScenarioError as error:
+            self.error = error
+        self.study = None
+
+
+def _open_address(visit: Visit, query: dict[str, str]) -> None:
+    workbench.open_link(visit.race, query)
+    if "study" in query:
+        st.session_state.study = check.known_name("study", query["study"], STUDIES, "a comparison")
+
+
+def _show_table(result: Comparison) -> None:
+    table = st.expander("Table", key="table", on_change="rerun")
+    if table.open:
+        table.dataframe(result.table()[:MOST_TABLE_ROWS], hide_index=True)
+    with st.container(horizontal=True):
+        download("Table (CSV)", "comparison.csv", result.to_csv, width="content")
+        download("Table (JSON)", "comparison.json", result.to_json, width="content")
+        if (
+            isinstance(result, basin_maps.Basins)
+            and len(result.maps) * result.size**2 <= MOST_CELLS_IN_DOWNLOAD
+        ):
+            download("Every start (CSV)", "basins.csv", result.cells_csv, width="content")
+
+
+def compare_page() -> None:
+    workers.warm_up()
+    visit, clicks = current_visit(), []
+    bench = visit.race
+    workbench.take_input(bench, partial(_open_address, visit), open=clicks.append)
+    if clicks and visit.job and visit.job.result:
+        with suppress(IndexError):  # The click was on a picture that has since been replaced.
+            if chosen := visit.job.result.race_at(
+                clicks[-1]["figure"], clicks[-1]["trace"], clicks[-1]["point"]
+            ):
+                pages.open_in_race(chosen)
+    race = workbench.prepared(bench, with_paths=False)
+    workbench.show_form(bench, race)
+
+    name = st.segmented_control(
+        "Comparison",
+        list(STUDIES),
+        default="basins",
+        required=True,
+        format_func=str.capitalize,
+        key="study",
+        label_visibility="collapsed",
+    )
+    question, study, ask_options = STUDIES[name]
+    with st.container(horizontal=True, vertical_alignment="bottom", key="question"):
+        st.title(question, anchor=False)
+        options = ask_options(race.scenario)
+        action = st.empty() if name == "tune" else None
+    if not visit.job or visit.job.request != (name, race.scenario, options):
+        visit.job = Job(
+            (name, race.scenario, options), study(race.scenario, Crew(for_page=True), **options)
+        )
+    job: Job = visit.job
+    if (
+        action
+        and isinstance(job.result, tuner.Tuning)
+        and action.button("Race with the best settings", type="primary")
+    ):
+        pages.open_in_race(job.result.tuned)
+
+    status = st.container(key="status", gap="xxsmall").empty()
+    if bench.error or job.error:
+        with status.container():
+            pages.show_error(bench.error or job.error)
+            if job.error and st.button("Try again"):
+                visit.job = None
+                st.rerun()
+    elif job.result and not job.study:
+        status.text(
+            "\n".join([*job.result.notes, "Click a point or cell to open that run in the race."])
+        )
+    panels = job.panels or Part(pack([]), {})
+    parts = {"theme": theme_part(), assets.digest(panels.content): panels}
+    content = dict(zip(("theme", "panels"), parts, strict=True))
+    bridge.show("gallery", content, parts, workbench.place_of(race.scenario, parts, study=name))
+    if job.study:
+        job.advance(_progress_bar(status))
+        st.rerun()
+    if job.result:
+        _show_table(job.result)
+
+
+def _progress_bar(slot: Any) -> Callable[[float], None]:
+    last = 0.0
+
+    def report(share: float) -> None:
+        nonlocal last
+        notice_new_input()
+        if time.monotonic() - last > 0.15:
+            slot.progress(share, "Working…")
+            last = time.monotonic()
+
+    return report

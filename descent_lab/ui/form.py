@@ -1,0 +1,325 @@
+"""Describes the settings form for a scenario, from the declarations."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from descent_lab.figures.style import run_colour, run_shape
+from descent_lab.runs import labels_of
+from descent_lab.scenario import (
+    MOST_RUNS,
+    Entry,
+    FittedSurface,
+    NamedSurface,
+    Resolved,
+    TypedSurface,
+    letter_sliders,
+)
+from descent_lab.ui.visit import Bench
+from optimizers import OPTIMIZERS
+from optimizers.parameters import Parameter
+from optimizers.schedules import DECAYS, WARMUP
+from surfaces.builtin import BUILTINS, Slider
+from surfaces.data.models import MODELS
+from surfaces.data.points import DATASETS
+
+Field = dict[str, Any]
+
+SURFACE_OPTIONS = [
+    *(("Built in", f"name:{name}", builtin.title) for name, builtin in BUILTINS.items()),
+    *(("Fit a model to data", f"data:{name}", dataset.title) for name, dataset in DATASETS.items()),
+    ("Your own", "formula", "Type a formula"),
+    ("Your own", "upload", "Upload a CSV file"),
+]
+OPTIMIZER_OPTIONS = [
+    (optimizer.family, name, optimizer.title) for name, optimizer in OPTIMIZERS.items()
+]
+SHORT_NAMES = {
+    "lr": "rate",
+    "line_search": "search",
+    "weight_decay": "decay",
+    "dfp_weight": "DFP share",
+    "warmup": "warm-up",
+}
+
+
+def _field(path: str, kind: str, label: str, value: Any, **more: Any) -> Field:
+    return {"path": path, "kind": kind, "label": label, "value": value} | more
+
+
+def _choice(
+    path: str, label: str, value: Any, titles: Iterable[tuple[str, str]], **more: Any
+) -> Field:
+    return _field(
+        path,
+        "choice",
+        label,
+        value or "",
+        options=[("", name, title) for name, title in titles],
+        **more,
+    )
+
+
+def _stretched(span: tuple[float, float], value: Any, is_log: bool) -> tuple[float, float]:
+    """A typed value beyond the slider's ends moves the end."""
+    if value is None or (is_log and value <= 0):
+        return span
+    return min(span[0], value), max(span[1], value)
+
+
+def _parameter(prefix: str, parameter: Parameter, value: Any) -> Field:
+    path, label = (
+        f"{prefix}/{parameter.name}",
+        SHORT_NAMES.get(parameter.name, parameter.name.replace("_", " ")),
+    )
+    if parameter.kind == "choice":
+        return _choice(
+            path,
+            label,
+            value,
+            ((name, name.replace("_", " ").capitalize()) for name in parameter.choices),
+            help=parameter.help,
+        )
+    if parameter.kind == "list":
+        return _field(
+            path, "text", label, ", ".join(f"{item:g}" for item in value), help=parameter.help
+        )
+    span = parameter.useful_range
+    if parameter.default is None and not span[0] < value < span[1]:
+        span = (
+            (min(span[0], value / 100), span[1])
+            if value <= span[0]
+            else (span[0], max(span[1], value))
+        )
+    return _field(
+        path,
+        parameter.kind,
+        label,
+        value,
+        help=parameter.help,
+        range=_stretched(span, value, parameter.kind == "log"),
+    )
+
+
+def _surface_slider(slider: Slider, value: float) -> Field:
+    span = _stretched(slider.useful or (slider.low, slider.high), value, slider.is_log)
+    return _field(
+        f"surface/params/{slider.name}",
+        "log" if slider.is_log else "linear",
+        slider.name,
+        value,
+        help=slider.help,
+        range=span,
+    )
+
+
+def _surface_section(bench: Bench, race: Resolved, derivatives: list[str]) -> dict[str, Any]:
+    spec, fields, more = race.surface, [], []
+    typeset = [
+        _field(f"derivative/{i}", "math", name, markup)
+        for i, (name, markup) in enumerate(zip(("Gradient", "Hessian"), derivatives, strict=False))
+    ]
+    if isinstance(spec, NamedSurface):
+        chosen = f"name:{spec.name}"
+        fields = [
+            _surface_slider(slider, spec.params[slider.name])
+            for slider in BUILTINS[spec.name].sliders
+        ]
+        more = [_field("as_formula", "button", "Edit as a formula", None), *typeset]
+    elif isinstance(spec, TypedSurface):
+        chosen = "formula"
+        sliders = [
+            _surface_slider(slider, spec.params[slider.name])
+            for slider in letter_sliders(spec.formula)
+        ]
+        fields = [
+            _field("surface/formula", "formula", "f(x, y) =", spec.formula),
+            *sliders,
+            *typeset,
+        ]
+    else:
+        chosen = f"data:{spec.data}" if isinstance(spec.data, str) else "upload"
+        fields = [
+            _models("surface/model", spec.model),
+            _field(
+                "surface/standardise",
+                "switch",
+                "Standardise x",
+                spec.standardise,
+                help="Shift x to mean 0 and scale it to deviation 1.",
+            ),
+        ]
+    if bench.upload:
+        choices, columns = (
+            bench.upload.choices,
+            [(name, name[:60]) for name in bench.upload.columns],
+        )
+        marks = (("", "As the file shows"), (".", "Point: 1.5"), (",", "Comma: 1,5"))
+        fields = [
+            *(
+                _choice(f"upload/{axis}", f"{axis} column", choices.get(axis), columns)
+                for axis in "xy"
+            ),
+            _choice("upload/decimal", "decimals", choices.get("decimal"), marks),
+            _models("upload/model", choices.get("model")),
+            _field(
+                "upload/standardise", "switch", "Standardise x", bool(choices.get("standardise"))
+            ),
+        ]
+    elif bench.wants_upload:
+        fields = []
+    start = [
+        _field(f"start/{i}", "text", name, f"{value:.10g}", half=True)
+        for i, (name, value) in enumerate(zip(("start x", "y"), race.start, strict=True))
+    ]
+    view = [
+        _field(f"view/{i}", "text", name, f"{value:.10g}", half=True)
+        for i, (name, value) in enumerate(zip(race.view._fields, race.view, strict=True))
+    ]
+    picker = _field(
+        "surface",
+        "choice",
+        "Surface",
+        "upload" if bench.wants_upload else chosen,
+        options=SURFACE_OPTIONS,
+    )
+    propose = _field("propose", "button", "Reset the view, start and rates", None)
+    return {
+        "id": "surface",
+        "title": "Surface",
+        "fields": [picker, *fields, *start],
+        "more": [*view, propose, *more],
+    }
+
+
+def _models(path: str, model: Any) -> Field:
+    return _choice(path, "model", model, ((name, model.title) for name, model in MODELS.items()))
+
+
+def _extras(prefix: str, entry: Entry) -> list[Field]:
+    fields = []
+    if not entry.optimizer.needs_exact_gradient:
+        for key, purpose in (
+            ("noise", "The deviation of Gaussian noise on the gradient."),
+            ("clip", "The longest gradient allowed."),
+        ):
+            value = getattr(entry, key) or None
+            fields.append(
+                _field(
+                    f"{prefix}/{key}",
+                    "log",
+                    key,
+                    value,
+                    range=_stretched((1e-3, 100), value, True),
+                    placeholder="off",
+                    help=purpose,
+                )
+            )
+    if entry.optimizer.takes_schedule:
+        schedule = entry.schedule or {"name": "constant", "warmup": 0}
+        fields.append(
+            _choice(
+                f"{prefix}/schedule/name",
+                "schedule",
+                schedule["name"],
+                ((name, decay.title) for name, decay in DECAYS.items()),
+            )
+        )
+        fields += [
+            _parameter(f"{prefix}/schedule", p, schedule[p.name])
+            for p in (*DECAYS[schedule["name"]].parameters, WARMUP)
+        ]
+    return fields
+
+
+def _run_section(bench: Bench, race: Resolved, index: int, label: str) -> dict[str, Any]:
+    entry, prefix = race.optimizers[index], f"optimizers/{index}"
+    parameters = [
+        p
+        for p in entry.optimizer.parameters
+        if p.name != "candidates" or entry.params["line_search"] == "candidates"
+    ]
+    first, *rest = (_parameter(f"{prefix}/params", p, entry.params[p.name]) for p in parameters)
+    if parameters[0].default is None:
+        first["auto"] = "lr" not in bench.scenario.optimizers[index].params
+    fields = [first]
+    if isinstance(race.surface, FittedSurface) and not entry.optimizer.needs_exact_gradient:
+        span, purpose = (
+            (1, min(len(race.surface.points), 256)),
+            "Samples for each step: 1 is stochastic descent.",
+        )
+        fields.append(
+            _field(
+                f"{prefix}/batch_size",
+                "count",
+                "batch",
+                entry.batch_size,
+                range=span,
+                placeholder="all",
+                help=purpose,
+            )
+        )
+    name = _field(f"{prefix}/label", "text", "label", entry.label, placeholder=label)
+    run = {
+        "index": index,
+        "colour": run_colour(index),
+        "shape": run_shape(index),
+        "removable": len(race.optimizers) > 1,
+    }
+    return {
+        "id": prefix,
+        "title": label,
+        "run": run,
+        "fields": fields,
+        "more": [*rest, *_extras(prefix, entry), name],
+    }
+
+
+def describe(bench: Bench, race: Resolved, derivatives: list[str]) -> dict[str, Any]:
+    adder = _field(
+        "add",
+        "choice",
+        "Add an optimizer",
+        "",
+        options=OPTIMIZER_OPTIONS,
+        placeholder="+ Add an optimizer",
+    )
+    steps = _field(
+        "steps",
+        "log",
+        "steps",
+        race.steps,
+        range=(10, 100_000),
+        help="The most steps that a run may take.",
+    )
+    rare = [
+        _field(
+            "target",
+            "text",
+            "target",
+            f"{race.target:.10g}",
+            help="The loss that the standings count steps to.",
+        ),
+        _field(
+            "tolerance",
+            "text",
+            "tolerance",
+            f"{race.tolerance:g}",
+            help="The gradient norm that counts as settled. 0 never stops a run.",
+        ),
+        _field("seed", "text", "seed", race.seed, help="For noise and batches."),
+    ]
+    undo = [_field("undo", "button", "Undo the last big change", None)] if bench.earlier else []
+    sections = [
+        _surface_section(bench, race, derivatives),
+        {
+            "id": "optimizers",
+            "title": "Optimizers",
+            "fields": [adder] * (len(race.optimizers) < MOST_RUNS),
+        },
+        *(_run_section(bench, race, i, label) for i, label in enumerate(labels_of(race))),
+        {"id": "race", "title": "Race", "fields": [steps, *undo], "more": rare},
+    ]
+    return {
+        "sections": sections,
+        "error": bench.error and {"path": bench.edited_path, "message": str(bench.error)},
+    }

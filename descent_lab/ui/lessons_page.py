@@ -1,0 +1,142 @@
+"""The list of lessons, and a lesson over the live player."""
+
+from functools import partial
+from typing import Any
+from urllib.parse import urlencode
+
+import streamlit as st
+
+from descent_lab import links
+from descent_lab import validation as check
+from descent_lab.errors import ScenarioError
+from descent_lab.lessons import Lesson, builtin_lessons, parse_lesson
+from descent_lab.lessons.export import course_zip, lesson_page
+from descent_lab.player.live import Watching
+from descent_lab.ui import bridge, pages, workbench
+from descent_lab.ui.toolbar import download
+from descent_lab.ui.visit import Visit, current_visit
+
+OWN = "own"
+
+
+def _lesson(visit: Visit) -> Lesson | None:
+    return (
+        visit.own_lesson
+        if visit.lesson_name == OWN
+        else builtin_lessons().get(visit.lesson_name or "")
+    )
+
+
+def _go(visit: Visit, name: str | None, stage: Any = 0) -> None:
+    visit.lesson_name, visit.stage, bench = name, 0, visit.lesson
+    bench.error = None
+    if lesson := _lesson(visit):
+        visit.stage = check.number("stage", stage + 1, 1, len(lesson.stages), whole=True) - 1
+        show = lesson.stages[visit.stage].show
+        bench.scenario, bench.upload, bench.wants_upload = (
+            lesson.stages[visit.stage].scenario,
+            None,
+            False,
+        )
+        bench.watching = Watching(
+            inspected=show.run if show.mode == "inspect" else None, is_probing=show.mode == "probe"
+        )
+        bench.earlier.clear()
+
+
+def _adopt(visit: Visit, source: bytes) -> None:
+    visit.own_lesson, visit.own_token = (
+        parse_lesson(source),
+        links.packed(source, links.LONGEST - 1000),
+    )
+
+
+def _open_address(visit: Visit, query: dict[str, str]) -> None:
+    name, stage = query.get("lesson"), query.get("stage", "1")
+    _go(visit, None)
+    if name == OWN:
+        if not visit.own_lesson and "l" not in query:
+            raise ScenarioError("lesson", "was too large for its link. Load its file again.")
+        if "l" in query:
+            _adopt(visit, links.unpacked(query["l"]))
+    if name:
+        name = check.known_name("lesson", name, [*builtin_lessons(), OWN], "a lesson")
+        _go(visit, name)
+        _go(visit, name, int(stage) - 1 if stage.isdecimal() and len(stage) < 9 else -1)
+        workbench.open_link(visit.lesson, query)
+
+
+def _load_own(visit: Visit) -> None:
+    if file := st.session_state.lesson_file:
+        try:
+            _adopt(visit, file.getvalue())
+            _go(visit, OWN)
+        except ScenarioError as error:
+            visit.lesson.error = error
+
+
+def _index(visit: Visit) -> None:
+    st.title("Lessons", anchor=False)
+    pages.show_error(visit.lesson.error)
+    with st.container(horizontal=True, key="lessons"):
+        for number, (name, lesson) in enumerate(builtin_lessons().items(), 1):
+            with st.container(border=True, width=310, gap="xxsmall"):
+                st.button(
+                    f"**{number}. {lesson.title}**",
+                    name,
+                    on_click=_go,
+                    args=(visit, name),
+                    type="tertiary",
+                )
+                st.markdown(lesson.summary)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.file_uploader(
+            "A lesson of your own",
+            "toml",
+            key="lesson_file",
+            on_change=_load_own,
+            args=(visit,),
+            width=420,
+        )
+        download("All lessons as offline pages", "lessons.zip", course_zip, width="content")
+    bridge.show("address", None, place={"query": ""})
+
+
+def lessons_page() -> None:
+    visit, wants_race = current_visit(), []
+    bench = visit.lesson
+    workbench.take_input(
+        bench,
+        partial(_open_address, visit),
+        stage=lambda edit: _go(visit, visit.lesson_name, edit["stage"]),
+        race=wants_race.append,
+    )
+    if wants_race:
+        pages.open_in_race(bench.scenario)
+    if not (lesson := _lesson(visit)):
+        return _index(visit)
+    race = workbench.prepared(bench)
+    query: dict[str, Any] = {"lesson": visit.lesson_name, "stage": visit.stage + 1}
+    if visit.lesson_name == OWN and visit.own_token:
+        query["l"] = visit.own_token
+    is_as_written = bench.scenario == lesson.stages[visit.stage].scenario
+    workbench.show_player(
+        bench,
+        race,
+        lesson.stage_manifest(visit.stage),
+        {"query": urlencode(query)} if is_as_written else None,
+        **query,
+    )
+    workbench.show_form(bench, race)
+    with st.container(key="toolbar", horizontal=True):
+        st.button(
+            "All lessons", on_click=_go, args=(visit, None), type="tertiary", icon=":material/list:"
+        )
+        download(
+            "Offline page",
+            "lesson.html",
+            partial(lesson_page, lesson),
+            type="tertiary",
+            width="content",
+        )
+    return None

@@ -1,0 +1,106 @@
+"""Open, Share and Export. A menu is built only while it is open, and a file only when asked for."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from descent_lab import links, workers
+from descent_lab.errors import ScenarioError
+from descent_lab.race import Race, scenario_json, scenario_python
+from descent_lab.scenario import FittedSurface, Resolved, Scenario
+from descent_lab.sources import parse_json
+from descent_lab.ui.visit import Bench
+
+MOST_ROWS_IN_CODE_BOX = 2000
+MOST_EXPORTED_STEPS = 1_000_000
+EXPORTS: dict[str, tuple[str, Callable[[Race], bytes]]] = {
+    "Offline page (HTML)": ("race.html", Race.to_html),
+    "Paths (CSV)": ("paths.csv", Race.paths_csv),
+    "Standings (CSV)": ("standings.csv", Race.standings_csv),
+    "Paths and parts (JSON)": ("race.json", Race.to_json),
+    "Standings (JSON)": ("standings.json", Race.standings_json),
+}
+
+
+def download(label: str, name: str, make: Callable[[], bytes], **options: Any) -> None:
+    """The file is made on the click, in a worker."""
+    st.download_button(
+        label,
+        lambda: workers.results_of([make], lambda: None)[0],
+        name,
+        on_click="ignore",
+        icon=":material/download:",
+        **{"width": "stretch"} | options,
+    )
+
+
+def menu(label: str, icon: str) -> Any:
+    return st.popover(
+        label, icon=f":material/{icon}:", type="tertiary", key=f"menu_{label}", on_change="rerun"
+    )
+
+
+def _export(scenario: Resolved, write: Callable[[Race], bytes]) -> bytes:
+    return write(Race.of(scenario))
+
+
+def _open_file(bench: Bench) -> None:
+    if file := st.session_state.scenario_file:
+        bench.edited_path, bench.upload, bench.wants_upload = "", None, False
+        try:
+            bench.replace(Scenario.from_dict(parse_json(file.getvalue(), "file")))
+        except ScenarioError as error:
+            bench.error = error
+        st.session_state.menu_Open = False
+
+
+def _share(scenario: Resolved) -> None:
+    try:
+        st.code(links.address(scenario, st.context.url or ""), language=None)
+        st.caption("This link opens the race. The address bar holds it too.")
+    except ScenarioError:
+        st.warning("This race is too large for a link. Share the scenario file: it holds the data.")
+    st.download_button(
+        "Save the scenario file",
+        partial(scenario_json, scenario),
+        "scenario.json",
+        on_click="ignore",
+        icon=":material/download:",
+        width="stretch",
+    )
+    st.markdown("**Copy as Python**")
+    if (
+        isinstance(scenario.surface, FittedSurface)
+        and len(scenario.surface.points) > MOST_ROWS_IN_CODE_BOX
+    ):
+        download("Save the program", "race.py", lambda: scenario_python(scenario).encode())
+    else:
+        st.code(scenario_python(scenario), height=180)
+
+
+def race_toolbar(bench: Bench, scenario: Resolved, steps: int) -> None:
+    with st.container(key="toolbar", horizontal=True):
+        opening, sharing, exporting = (
+            menu("Open", "folder_open"),
+            menu("Share", "link"),
+            menu("Export", "download"),
+        )
+    if opening.open:
+        opening.file_uploader(
+            "A scenario file", "json", key="scenario_file", on_change=_open_file, args=(bench,)
+        )
+    if sharing.open:
+        with sharing.container(width=440):
+            _share(scenario)
+    if exporting.open:
+        with exporting:
+            for label, (name, write) in EXPORTS.items():
+                too_long = steps > MOST_EXPORTED_STEPS and name in ("paths.csv", "race.json")
+                download(label, name, partial(_export, scenario, write), disabled=too_long)
+            if steps > MOST_EXPORTED_STEPS:
+                st.caption(
+                    f"Paths of over {MOST_EXPORTED_STEPS:,} steps in all are saved with `descent-lab export`."
+                )
+            st.caption("For a video, GIF or picture, press **Record**.")

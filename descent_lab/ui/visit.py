@@ -1,0 +1,77 @@
+"""All that the server remembers about one open page."""
+
+import secrets
+from collections import deque
+from dataclasses import dataclass, field
+from typing import Any
+
+import streamlit as st
+
+from descent_lab.errors import ScenarioError
+from descent_lab.lessons import Lesson
+from descent_lab.player.live import Watching
+from descent_lab.player.parts import Part
+from descent_lab.scenario import Resolved, Scenario
+
+FIRST_RACE = Scenario.from_dict(
+    {"surface": "beale", "optimizers": ["gd", "momentum", "rmsprop", "adam", "bfgs"]}
+)
+MOST_UNDOS = 10
+
+
+@dataclass
+class Upload:
+    content: bytes
+    columns: list[str] = field(default_factory=list)
+    choices: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass
+class Bench:
+    """A scenario under edit. Its rates may still be open, so that they follow the surface."""
+
+    scenario: Scenario = FIRST_RACE
+    last_good: Scenario = FIRST_RACE
+    shown: Resolved | None = None
+    earlier: deque[Scenario] = field(default_factory=lambda: deque(maxlen=MOST_UNDOS))
+    watching: Watching = field(default_factory=Watching)
+    held: dict[str, Part] = field(default_factory=dict)
+    error: ScenarioError | None = None
+    edited_path: str = ""
+    notice: str | None = None
+    upload: Upload | None = None
+    wants_upload: bool = False
+
+    def replace(self, scenario: Scenario) -> None:
+        """For changes that drop something the user may want back."""
+        self.earlier.append(self.last_good)
+        self.scenario, self.error, self.notice = scenario, None, None
+
+
+@dataclass
+class Visit:
+    session: str = field(default_factory=lambda: secrets.token_hex(8))
+    race: Bench = field(default_factory=Bench)
+    lesson: Bench = field(default_factory=Bench)
+    lesson_name: str | None = None
+    stage: int = 0
+    own_lesson: Lesson | None = None
+    own_token: str | None = None
+    query: dict[str, str] | None = None
+    """The address as Streamlit last reported it."""
+    inbox: deque[dict[str, Any]] = field(default_factory=deque)
+    answered: dict[str, str] = field(default_factory=dict)
+    sent: dict[str, set[str]] = field(default_factory=dict)
+    job: Any = None
+
+
+def current_visit() -> Visit:
+    if "visit" not in st.session_state:
+        st.session_state.visit = Visit()
+    visit: Visit = st.session_state.visit
+    return visit
+
+
+def notice_new_input() -> None:
+    """Reading session state lets Streamlit break off this run if the user has moved on."""
+    st.session_state.get("visit")

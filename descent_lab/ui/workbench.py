@@ -1,0 +1,141 @@
+"""What the race, lesson and compare pages share: the address, the edits, the form and the player."""
+
+from collections.abc import Callable
+from typing import Any
+from urllib.parse import parse_qsl, urlencode
+
+import streamlit as st
+
+from descent_lab import links
+from descent_lab.errors import ScenarioError
+from descent_lab.player import live
+from descent_lab.player.packing import pack
+from descent_lab.player.parts import Part
+from descent_lab.scenario import FittedSurface, Resolved, Scenario
+from descent_lab.ui import bridge, edits, form, uploads
+from descent_lab.ui.visit import Bench, Upload, current_visit, notice_new_input
+
+TOO_LARGE = "This race is too large for a link, so a reload would lose it. Share has it as a file."
+WAS_TOO_LARGE = (
+    "That race was too large for its link. Open its scenario file, or upload its data again."
+)
+Handler = Callable[[dict[str, Any]], None]
+
+
+def open_link(bench: Bench, query: dict[str, str]) -> None:
+    if links.PARAMETER in query:
+        bench.scenario = links.decode(query[links.PARAMETER])
+    elif "unlinked" in query:
+        bench.notice = WAS_TOO_LARGE
+
+
+def take_input(
+    bench: Bench, open_address: Callable[[dict[str, str]], None], **handlers: Handler
+) -> None:
+    """Apply a new address and any waiting edits. A bad one becomes the bench's error."""
+    visit, query = current_visit(), st.query_params.to_dict()
+    if query != visit.query:
+        visit.query = query
+        visit.inbox.appendleft({"action": "restore", "query": urlencode(query)})
+
+    def restore(edit: dict[str, Any]) -> None:
+        bench.edited_path = ""
+        open_address(dict(parse_qsl(edit["query"])))
+        if saved := edit.get("scenario"):
+            saved["surface"]["data"] = edit.get("columns")
+            bench.scenario, bench.notice = Scenario.from_dict(saved), None
+
+    def upload(edit: dict[str, Any]) -> None:
+        bench.upload, bench.edited_path = Upload(edit["content"]), "surface"
+        bench.replace(edits.on_surface(bench.scenario, uploads.surface_from(bench.upload)))
+
+    handlers |= {"restore": restore, "upload": upload}
+    while visit.inbox:
+        edit = visit.inbox[0]
+        try:
+            handlers.get(edit.get("action", ""), lambda edit: edits.apply(bench, edit))(edit)
+        except ScenarioError as error:
+            bench.error = error
+        except Exception:
+            visit.inbox.popleft()  # Or it would fail every later run too.
+            raise
+        # Only now: a run that is broken off in the middle of an edit takes it up again.
+        visit.inbox.popleft()
+
+
+def prepared(bench: Bench, with_paths: bool = True) -> live.Prepared:
+    """The race as edited or, if that cannot be run, the last that could."""
+
+    def attempt() -> live.Prepared:
+        race = live.resolved(bench.scenario, notice_new_input)
+        if bench.shown and race.view != bench.shown.view:
+            bench.watching.zoom = bench.watching.probe = None
+        return live.prepare(race, bench.watching, bench.held, notice_new_input, with_paths)
+
+    try:
+        result = attempt()
+    except ScenarioError as error:
+        bench.scenario, bench.error, bench.watching = (
+            bench.last_good,
+            error,
+            live.Watching(bench.watching.zoom),
+        )
+        result = attempt()
+    bench.last_good, bench.shown, bench.held = bench.scenario, result.scenario, result.parts
+    return result
+
+
+def place_of(race: Resolved, parts: dict[str, Part], **query: Any) -> dict[str, Any]:
+    """The address. Where it cannot hold the race, the page keeps a copy to survive a restart."""
+    if token := links.encode(race):
+        return {"query": urlencode(query | {links.PARAMETER: token})}
+    place: dict[str, Any] = {"query": urlencode(query | {"unlinked": 1})}
+    if isinstance(race.surface, FittedSurface):
+        points, draft = race.surface.points, race.draft()
+        parts[points.digest] = Part(
+            pack({"x": points.x, "y": points.y, "left_out": points.left_out}), {}
+        )
+        place |= {
+            "scenario": draft | {"surface": draft["surface"] | {"data": None}},
+            "data": points.digest,
+        }
+    return place
+
+
+def show_player(
+    bench: Bench,
+    race: live.Prepared,
+    lesson: dict[str, Any] | None = None,
+    place: dict[str, Any] | None = None,
+    /,
+    **query: Any,
+) -> None:
+    parts = dict(race.parts)
+    place = place or place_of(race.scenario, parts, **query)
+    notice = bench.notice or (TOO_LARGE if place["query"].endswith("unlinked=1") else None)
+    extras = {"error": bench.error and str(bench.error), "notice": notice} | (
+        {"lesson": lesson} if lesson else {}
+    )
+    bridge.show("player", race.manifest | extras, parts, place)
+
+
+def _queue_upload() -> None:
+    if file := st.session_state.csv:
+        current_visit().inbox.append({"action": "upload", "content": file.getvalue()})
+
+
+def show_form(bench: Bench, race: live.Prepared) -> None:
+    spec = race.scenario.surface
+    with st.sidebar:
+        # One slot that is always there, so that the form below it is never remounted.
+        slot = st.empty()
+        if bench.wants_upload or (
+            isinstance(spec, FittedSurface) and not isinstance(spec.data, str)
+        ):
+            slot.file_uploader(
+                "A CSV file with two columns of numbers",
+                ["csv", "tsv", "txt"],
+                key="csv",
+                on_change=_queue_upload,
+            )
+        bridge.show("form", form.describe(bench, race.scenario, race.derivatives))
