@@ -6,6 +6,7 @@ from itertools import chain, repeat
 from pathlib import Path
 
 import av
+import numpy as np
 from PIL import Image
 
 from descent_lab.errors import ScenarioError
@@ -60,9 +61,8 @@ def _video(frames: list[Image.Image], rate: int, pause: int) -> bytes:
             1,
         )
         for image in chain(_decoded(frames), repeat(last, pause)):
-            container.mux(
-                stream.encode(av.VideoFrame.from_image(image.crop((0, 0, width, height))))
-            )  # type: ignore[no-untyped-call]
+            frame = av.VideoFrame.from_ndarray(np.asarray(image)[:height, :width], "rgb24")
+            container.mux(stream.encode(frame))
         container.mux(stream.encode())
     return content.getvalue()
 

@@ -10,6 +10,8 @@ class ScenarioError(ValueError):
     """`field` says where, as in `optimizers[0].params.lr`; `problem` says what is wrong."""
 
     def __init__(self, field: str, problem: str) -> None:
+        # JSON can spell half a surrogate pair, which no encoding can write back.
+        field, problem = (text.encode(errors="replace").decode() for text in (field, problem))
         super().__init__(field, problem)
         self.field, self.problem = field, problem
 

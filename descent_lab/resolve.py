@@ -81,9 +81,11 @@ def _goal(spec: SurfaceSpec) -> tuple[float, bool]:
 
 
 @_remembered
-def chosen_rate(name: str, spec: SurfaceSpec) -> float:
+def chosen_rate(name: str, spec: SurfaceSpec, batch_size: int | None) -> float:
     surface = surface_of(spec)
-    return default_rate(OPTIMIZERS[name], surface, surface.start, _goal(spec))
+    return default_rate(
+        OPTIMIZERS[name], surface, surface.start, _goal(spec), Conditions(batch_size=batch_size)
+    )
 
 
 def has_minimum(spec: SurfaceSpec) -> bool:
@@ -96,6 +98,9 @@ def default_target(spec: SurfaceSpec) -> float:
     surface, (bottom, is_bounded) = surface_of(spec), _goal(spec)
     fall = abs(surface.value(*np.array(surface.start)) - bottom) or 1.0
     margin = CLOSE_ENOUGH * fall if is_bounded else 0.1 * fall
+    if isinstance(spec, FittedSurface):
+        # On unscaled data, nearly all of the fall is over while the fit is still useless.
+        margin = min(margin, max(0.05 * bottom, 1e-9 * fall))
     return round(float(bottom + margin), -int(np.floor(np.log10(margin / 2))))
 
 
@@ -110,7 +115,7 @@ def resolve(scenario: Scenario) -> Resolved:
     for entry in scenario.optimizers:
         params = entry.optimizer.defaults | dict(entry.params)
         if params.get("lr", 0) is None:
-            params["lr"] = chosen_rate(entry.name, spec)
+            params["lr"] = chosen_rate(entry.name, spec, entry.batch_size)
         entries.append(entry.model_copy(update={"params": frozendict(params)}))
     target = default_target(spec) if scenario.target is None else scenario.target
     view = scenario.view or surface.view

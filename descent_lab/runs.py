@@ -32,52 +32,43 @@ VERDICTS = {
 }
 
 
+def _traits(entry: Entry) -> list[str]:
+    """A run's settings in words, the most telling first."""
+    schedule = dict(entry.schedule or {"name": "constant"})
+    values = {
+        "batch": entry.batch_size or "all",
+        "noise": entry.noise,
+        "schedule": schedule.pop("name"),
+    }
+    values |= {**entry.params, "clip": entry.clip or "off"}
+    traits = []
+    for key, value in values.items():
+        if isinstance(value, bool | float):
+            value = ("off", "on")[value] if isinstance(value, bool) else f"{value:g}"
+        name = {"lr": "rate", "line_search": "", "variant": "", "schedule": ""}.get(key, key)
+        traits += [] if key == "candidates" else [f"{name} {value}".strip().replace("_", " ")]
+    return traits
+
+
 def labels_of(scenario: Scenario) -> list[str]:
     """Runs of one method are told apart by what differs between them, or else by number."""
-
-    def settings(entry: Entry) -> dict[str, str]:
-        extras = {
-            "batch": entry.batch_size or "full",
-            "noise": entry.noise,
-            "clip": entry.clip or "off",
-        }
-        values = {
-            **entry.params,
-            **extras,
-            "schedule": (entry.schedule or {}).get("name", "constant"),
-        }
-        return {
-            key: f"{'rate' if key == 'lr' else key} {value:g}"
-            if isinstance(value, float)
-            else value.replace("_", " ")
-            if key in ("line_search", "variant", "schedule")
-            else f"{key.replace('_', ' ')} { ({True: 'on', False: 'off'}[value] if isinstance(value, bool) else value) }"
-            for key, value in values.items()
-        }
-
-    labels = []
-    for entry in scenario.optimizers:
-        twins = [
-            settings(other)
-            for other in scenario.optimizers
-            if other.name == entry.name and other is not entry
-        ]
-        differences = (
-            [
-                text
-                for key, text in settings(entry).items()
-                if any(twin.get(key) != text for twin in twins)
-            ]
-            if twins
-            else []
-        )
-        labels.append(entry.label or ", ".join([entry.optimizer.title, *differences[:2]]))
+    entries, labels = scenario.optimizers, []
+    names = Counter(entry.name for entry in entries)
+    traits = {i: _traits(entry) for i, entry in enumerate(entries) if names[entry.name] > 1}
+    for i, entry in enumerate(entries):
+        words = [entry.optimizer.title]
+        twins = [other for k, other in traits.items() if k != i and entries[k].name == entry.name]
+        for place, trait in enumerate(traits.get(i, ())):
+            if any(twin[place] != trait for twin in twins):
+                words.append(trait)
+                twins = [twin for twin in twins if twin[place] == trait]
+        labels.append(entry.label or ", ".join(words))
     counts = Counter(labels)
     return [
         f"{label} ({labels[: i + 1].count(label)})"
         if counts[label] > 1 and not entry.label
         else label
-        for i, (label, entry) in enumerate(zip(labels, scenario.optimizers, strict=True))
+        for i, (label, entry) in enumerate(zip(labels, entries, strict=True))
     ]
 
 
@@ -190,14 +181,9 @@ class Run:
             return VERDICTS[status]
         width, height = surface.view.size
         for mark in surface.landmarks:
-            if (
-                np.hypot((self.x[-2:] - mark.x) / width, (self.y[-2:] - mark.y) / height) < NEAR
-            ).all():
-                return (
-                    "Hovering near a minimum"
-                    if mark.kind == Kind.MINIMUM
-                    else f"Lingering near a {mark.kind.name.lower()}"
-                )
+            distance = np.hypot((self.x[-40:] - mark.x) / width, (self.y[-40:] - mark.y) / height)
+            if (distance[-2:] < NEAR).all():
+                return _verdict_near(mark.kind, distance)
         if distance_from_centre(surface, self.x[-1], self.y[-1]) > 1 and self.f[-1] > self.f[0]:
             return "Thrown far out"
         return "Going nowhere" if self.f[-1] >= self.f[0] else VERDICTS[status]
@@ -228,6 +214,15 @@ class Run:
             "evaluations": self.evaluations,
             "parts": {name: moves.tolist() for name, moves in self.parts.items()},
         }
+
+
+def _verdict_near(kind: Kind, distance: Floats) -> str:
+    if kind != Kind.MINIMUM:
+        return f"Lingering near a {kind.name.lower()}"
+    earlier, later = np.array_split(distance, 2)
+    is_steady = (np.diff(distance[::2]) < -1e-6 * distance[0]).all()
+    is_closing = later.size > 0 and (is_steady or later.max() < 0.9 * earlier.max())
+    return "Closing in on a minimum" if is_closing else "Hovering near a minimum"
 
 
 def rank(standing: dict[str, Any]) -> tuple[float, float]:

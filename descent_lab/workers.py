@@ -9,12 +9,15 @@ import queue
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import closing
-from functools import cache
+from functools import cache, partial
 from itertools import islice
 from threading import Event
 from typing import Any, TypeVar
 
 from descent_lab.errors import ScenarioError
+from descent_lab.resolve import forget_chosen_rates
+from optimizers import OPTIMIZERS
+from optimizers.declaration import Family, Optimizer
 
 T = TypeVar("T")
 
@@ -31,10 +34,16 @@ _ENVIRONMENT = {
 
 
 def _prepare_worker() -> None:
-    import descent_lab.resolve  # noqa: F401
-
     if hasattr(os, "nice"):
         os.nice(19)  # The page comes first.
+
+
+def _with_optimizers(own: dict[str, Optimizer], call: Callable[[], T]) -> T:
+    """A worker knows the built-in methods, but must be told of a Python user's own."""
+    if own:
+        OPTIMIZERS.update(own)
+        forget_chosen_rates()
+    return call()
 
 
 class Pool:
@@ -50,7 +59,8 @@ class Pool:
             self._free.put(None)
 
     def submit(self, call: Callable[[], T], abandoned: Event) -> Future[T]:
-        return self._threads.submit(self._run, call, abandoned)
+        own = {name: method for name, method in OPTIMIZERS.items() if method.family == Family.OWN}
+        return self._threads.submit(self._run, partial(_with_optimizers, own, call), abandoned)
 
     def _run(self, call: Callable[[], T], abandoned: Event) -> T:
         import loky

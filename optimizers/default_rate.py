@@ -12,6 +12,7 @@ from optimizers.block import Block
 from optimizers.declaration import Optimizer
 from optimizers.loop import Task, descend
 from optimizers.objective import Objective
+from optimizers.oracle import PLAIN, Conditions
 from optimizers.status import Status
 from optimizers.verdicts import distance_from_centre
 
@@ -54,7 +55,11 @@ def reachable_loss(objective: Objective, start: tuple[float, float]) -> tuple[fl
 
 @np.errstate(all="ignore")
 def default_rate(
-    optimizer: Optimizer, objective: Objective, start: tuple[float, float], goal: tuple[float, bool]
+    optimizer: Optimizer,
+    objective: Objective,
+    start: tuple[float, float],
+    goal: tuple[float, bool],
+    conditions: Conditions = PLAIN,
 ) -> float:
     """`goal` is the surface's `reachable_loss`, which all methods share."""
     natural = natural_rate(optimizer, objective, start)
@@ -69,7 +74,15 @@ def default_rate(
             trail[block.last + 1 :, block.rows] = points[-1]
 
     descend(
-        Task(optimizer, objective, optimizer.defaults | {"lr": rates}, TRIAL_STEPS), *start, record
+        Task(
+            optimizer,
+            objective,
+            optimizer.defaults | {"lr": rates},
+            TRIAL_STEPS,
+            conditions=conditions,
+        ),
+        *start,
+        record,
     )
     sampled = np.arange(0, TRIAL_STEPS + 1, SAMPLING)
     f = objective.value(x[sampled], y[sampled])
@@ -79,7 +92,9 @@ def default_rate(
     if is_bounded:
         worst_from_here = np.maximum.accumulate(left[::-1])[::-1]
         score = np.where(outside.any(axis=0), np.inf, worst_from_here[-20])
-        arrived = (worst_from_here <= CLOSE_ENOUGH) & np.isfinite(score)
+        # Leave a margin: the next rate up must be safe too.
+        is_safe = np.isfinite(score) & np.append(score[1:] <= 30 * CLOSE_ENOUGH, False)
+        arrived = (worst_from_here <= CLOSE_ENOUGH) & is_safe
     else:
         arrived = np.logical_or.accumulate(outside[sampled] & (left < 1) | (left <= 0))
         score = np.where(arrived[-1], np.argmax(arrived, axis=0) - TRIAL_STEPS, left[-1])

@@ -139,7 +139,8 @@ def _bracket_and_zoom(
         change = next_rate - rate
         pinned = bracketed & (ray.is_lost_in_rounding(change) | (abs(change) <= 4 * EPSILON * rate))
         found = found | (pinned & lower & ((f < ray.f) | gaining))
-        hopeless = ~(ray.slope < 0) | (rate * length > FARTHEST) | (trial == MOST_TRIALS)
+        endless = (far[0] == np.inf) & (rate * length > FARTHEST)
+        hopeless = ~(ray.slope < 0) | endless | (trial == MOST_TRIALS)
 
         result = (
             pick(found, rate, pick(near[1] < ray.f, near[0], 0.0)),

@@ -40,7 +40,7 @@ class Referee:
         start: Block,
     ) -> None:
         self.optimizer, self.objective = optimizer, objective
-        self.trims = tolerance > 0
+        self.tolerance, self.trims = tolerance, tolerance > 0
         self.level_gradient = verdicts.level_gradient(objective, tolerance or DEFAULT_TOLERANCE)
         self.may_stop_at_start = self.trims and not conditions.is_random
         steady = self.may_stop_at_start and conditions.schedule is None
@@ -105,6 +105,10 @@ class Referee:
         gx, gy = gx / self.level_gradient, gy / self.level_gradient
         return gx * gx + gy * gy <= 1
 
+    def _is_within(self, share: float, p: Vector, q: Vector) -> Flag:
+        size = np.array(self.objective.scale.size)[:, None]
+        return (abs(p - q) <= max(share, self.tolerance) * size).all(axis=0)
+
     def _is_stuck(self, block: Block, level: Flag) -> Flag:
         if self.patience is None or block.last == block.first:
             return level & False
@@ -143,6 +147,8 @@ class Referee:
         before, p = self._points(block, which, 0), self._points(block, which, -1)
         after, stuck = after.reshape(2, -1)[:, which], select(stuck, which)
         level = select(level, which) & self._is_level(*self.objective.gradient(*after))
+        # Level ground is no rest for a run that coasts over it.
+        level &= self._is_within(verdicts.REACH_WHEN_STUCK, after, p)
         status = np.zeros(which.size, np.int8)
         if (rests := np.flatnonzero(level | stuck)).size:
             status[rests] = verdicts.at_rest(
@@ -160,7 +166,8 @@ class Referee:
         self.outcome.status[block.rows[which]] = status
 
         settled = (status >= Status.MINIMUM) & (status <= Status.FLAT)
-        untrimmed = ~(settled & level & self.trims)
+        arrival = self.outcome.point[:, block.rows[which]]
+        untrimmed = ~(settled & level & self.trims & self._is_within(verdicts.DRIFT, arrival, p))
         self.record(block, which[untrimmed], block.last - block.first, p[:, untrimmed])
         idle = which[untrimmed & stuck]
         self.outcome.steps[block.rows[idle]] -= select(self.steps_still, idle)
@@ -169,7 +176,8 @@ class Referee:
         if not some(level):
             return level
         which = np.flatnonzero(level)
-        kinds = self.objective.kind_at(*self._points(block, which, -1), verdicts.REACH_WHEN_LEVEL)
+        x, y = self._points(block, which, -1)
+        kinds = self.objective.kind_at(x, y, verdicts.REACH_WHEN_LEVEL)
         return self._award(block, which[kinds == Status.MINIMUM], Status.MINIMUM, level)
 
     def _close_escaped(self, block: Block, far: Flag) -> Flag:

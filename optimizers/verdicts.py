@@ -19,6 +19,7 @@ BEYOND_RETURN = 1e60
 FAR_AWAY = 1e9
 REACH_WHEN_LEVEL = 0.02
 REACH_WHEN_STUCK = 1e-6
+DRIFT = 2e-3
 LOOKOUTS = np.concatenate([2.0 ** np.arange(-5, 7), 10.0 ** np.arange(3, 31, 3)])[:, None]
 
 
@@ -87,14 +88,14 @@ def after_breaking(
     # The tip of a cone has no gradient, and is a minimum all the same.
     on_tip = np.flatnonzero((status == Status.UNDEFINED) & ~placed)
     if on_tip.size:
-        kinds = objective.kind_at(*good[:, on_tip], REACH_WHEN_STUCK)
+        kinds = objective.kind_at(good[0, on_tip], good[1, on_tip], REACH_WHEN_STUCK)
         status[on_tip[kinds == Status.MINIMUM]] = Status.MINIMUM
     return status, placed & np.isfinite(bad_loss)
 
 
 def at_rest(objective: Objective, p: Vector, after: Vector, level: Flag) -> Statuses:
     """The kind of place at which the runs stay, or OUT_OF_STEPS where they do not."""
-    status = objective.kind_at(*p, np.where(level, REACH_WHEN_LEVEL, REACH_WHEN_STUCK))
+    status = objective.kind_at(p[0], p[1], np.where(level, REACH_WHEN_LEVEL, REACH_WHEN_STUCK))
     unstable = np.flatnonzero((status == Status.SADDLE) | (status == Status.MAXIMUM))
     if unstable.size:
         leaving = is_leaving_saddle(objective, p[:, unstable], after[:, unstable])

@@ -44,7 +44,20 @@ def newton_step(gx: Any, gy: Any, xx: Any, xy: Any, yy: Any) -> tuple[Any, Any]:
             (gy * cos - gx * sin, mean - radius),
         )
     )
-    return along * cos - across * sin, along * sin + across * cos
+    dx, dy, is_regular = _regular_step(gx, gy, xx, xy, yy)
+    return np.where(is_regular, dx, along * cos - across * sin), np.where(
+        is_regular, dy, along * sin + across * cos
+    )
+
+
+def _regular_step(gx: Any, gy: Any, xx: Any, xy: Any, yy: Any) -> tuple[Any, Any, Any]:
+    """Newton's step by Cramer's rule, and whether the determinant stands clear of rounding."""
+    det, terms = xx * yy - xy * xy, abs(xx * yy) + xy * xy
+    return (
+        (xy * gy - yy * gx) / det,
+        (xy * gx - xx * gy) / det,
+        (abs(det) > 1e-13 * terms) & np.isfinite(det),
+    )
 
 
 @np.errstate(all="ignore")
@@ -52,11 +65,10 @@ def kind_at(surface: "Surface", x: Any, y: Any, reach: Any) -> NDArray[np.int8]:
     """Trust the Hessian where it is regular and holds as far as the point that it predicts."""
     width, height = surface.view.size
     gx, gy, xx, xy, yy = scaled_derivatives(surface, x, y)
-    det, terms = xx * yy - xy * xy, abs(xx * yy) + xy * xy
-    dx, dy = (xy * gy - yy * gx) / det, (xy * gx - xx * gy) / det
+    det, (dx, dy, regular) = xx * yy - xy * xy, _regular_step(gx, gy, xx, xy, yy)
     xx2, xy2, yy2 = surface.hessian(x + 2 * dx * width, y + 2 * dy * height)
     det2 = (xx2 * yy2 - xy2 * xy2) * (width * height) ** 2
-    regular = (abs(det) > 1e-13 * terms) & (abs(det2 - det) <= 0.25 * abs(det)) & np.isfinite(det)
+    regular &= abs(det2 - det) <= 0.25 * abs(det)
     trusted = regular & (dx * dx + dy * dy <= reach * reach) & surface.is_smooth
     kinds = np.where(det < 0, Kind.SADDLE, np.where(xx > 0, Kind.MINIMUM, Kind.MAXIMUM)).astype(
         np.int8
@@ -93,6 +105,9 @@ def _kind_by_looking(surface: "Surface", x: Any, y: Any, reach: Any) -> Any:
             radii = np.maximum(4 * remaining[level], radius)
             low[level], high[level] = _ring(surface, x[level], y[level], radii) - f[level]
     falls, rises = low < -noise, high > noise
+    # Far out, a level floor may only be a tail that has underflowed.
+    is_told = (np.minimum(abs(low), abs(high)) > noise) | surface.view.grown(3, 3).contains(x, y)
+    falls, rises = falls & is_told, rises & is_told
     kinds = np.select(
         [falls & rises, rises, falls], [Kind.SADDLE, Kind.MINIMUM, Kind.MAXIMUM], Kind.FLAT
     )

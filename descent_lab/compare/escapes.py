@@ -110,7 +110,9 @@ def _nearest_saddle(scenario: Resolved) -> Landmark | None:
 
 
 def _escape(scenario: Resolved, entry: Entry, starts: Any) -> Any:
-    return measure(task_of(scenario, entry), *starts, scenario.target, "each").to_target
+    return measure(
+        task_of(scenario, entry), starts[0], starts[1], scenario.target, "each"
+    ).to_target
 
 
 @np.errstate(all="ignore")

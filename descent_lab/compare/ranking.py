@@ -145,7 +145,9 @@ class Leaderboard(Comparison):
 
 
 def _evaluations(scenario: Resolved, entry: Entry, starts: Any) -> Any:
-    return measure(task_of(scenario, entry), *starts, scenario.target, "each").evaluations_to_target
+    return measure(
+        task_of(scenario, entry), starts[0], starts[1], scenario.target, "each"
+    ).evaluations_to_target
 
 
 def _random_starts(scenario: Resolved, count: int) -> Any:

@@ -87,7 +87,7 @@ class Ravines(Comparison):
         ]
 
     def race_at(self, figure: int, trace: int, point: Any) -> Resolved:
-        return self.races[point]
+        return self.races[int(point)]
 
 
 def _ravine(scenario: Resolved, condition: int) -> Resolved:

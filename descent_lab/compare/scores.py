@@ -49,6 +49,8 @@ def measure(task: Task, x: Number, y: Number, target: float, stop: str = "never"
 
     def watch(block: Block) -> Any:
         pending = np.flatnonzero(np.isinf(to_target[block.rows]))
+        if not pending.size:
+            return None
         reached = task.objective.value(*block.trail(pending)) <= target
         arrived = reached.any(axis=0)
         if not arrived.any():

@@ -152,6 +152,11 @@ def best_settings(
         # Zero is where a weight ends, not where the search did.
         if axis.share_of(value) > 1 - EDGE or (axis.share_of(value) < EDGE and axis.low > 0)
     ]
+    is_tied = scores.to_target[TRIALS_PER_ROUND - 1] == scores.to_target[best]
+    if score == "steps" and is_tied and tunable[0] not in edges:
+        edges.insert(
+            0, tunable[0]
+        )  # The largest rate tried did as well, so the best may lie beyond.
     return Tuned(
         [dict(zip(tunable, trial, strict=True)) for trial in columns.T.tolist()],
         scores,

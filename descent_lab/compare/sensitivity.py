@@ -131,7 +131,8 @@ class Sweep(Comparison):
         return plots.panel(
             self.labels[run],
             [cells, *lines],
-            *axes,
+            axes[0],
+            axes[1],
             len(self.grids) == 1,
             coloraxis=colours,
             showlegend=bool(lines),

@@ -146,10 +146,10 @@ def landscape_figure(surface: Surface, view: View) -> Figure:
             "title": {"text": "loss"},
         },
         "aspectmode": "manual",
-        "aspectratio": {"x": 1.25 / max(depth, 1), "y": 1.25 * min(depth, 1), "z": 0.55},
+        "aspectratio": {"x": 1.25 / max(depth, 1), "y": 1.25 * min(depth, 1), "z": 0.5},
         "camera": {
-            "eye": {"x": 0.55, "y": -1.3, "z": 1.05},
-            "center": {"x": 0, "y": 0, "z": -0.17},
+            "eye": {"x": 0.35, "y": -1.28, "z": 1.42},
+            "center": {"x": 0, "y": 0, "z": -0.2},
         },
         "dragmode": "turntable",
         "hovermode": False,

@@ -44,8 +44,9 @@ export function drawAnatomy(pen, plane, { theme, unit }, { path, colour }, inspe
   const corners = simplex
     ? [0, 2, 4].map((i) => [row(simplex, step)[i] - x, row(simplex, step)[i + 1] - y])
     : [];
+  const beside = foil ? [row(foil.moves, step).map((value) => value / 2.5)] : [];
   const longest = Math.max(
-    ...[...moves, ...corners].map(([dx, dy]) => Math.hypot(dx * perX, dy * perY)),
+    ...[...moves, ...corners, ...beside].map(([dx, dy]) => Math.hypot(dx * perX, dy * perY)),
   );
   // Powers of two, so that the arrows do not throb from step to step.
   const zoom =
@@ -134,13 +135,11 @@ export function drawAnatomy(pen, plane, { theme, unit }, { path, colour }, inspe
     truth && "dashed: true curvature",
     measuredAt && "○ gradient measured here",
   ];
-  notes
-    .filter(Boolean)
-    .forEach((note, i) =>
-      label(pen, String(note), [plane.frame[0] + 8, plane.frame[3] + size * (1 + 1.2 * i)], {
-        colour: theme.ink,
-        size,
-        halo,
-      }),
-    );
+  for (const [i, note] of notes.filter(Boolean).entries()) {
+    label(pen, String(note), [plane.frame[0] + 8, plane.frame[3] + size * (1 + 1.2 * i)], {
+      colour: theme.ink,
+      size,
+      halo,
+    });
+  }
 }

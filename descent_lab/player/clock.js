@@ -49,7 +49,8 @@ export class Clock {
       this.time = this.timeAfter(this.#secondsAt(this.time) / this.speed + seconds);
       this.#rested = 0;
     } else if (!this.loops) this.playing = false;
-    else if ((this.#rested += seconds) > 1.2) this.time = 0;
+    else if (this.#rested > 1.2) this.time = 0;
+    else this.#rested += seconds;
   }
 
   toggle() {

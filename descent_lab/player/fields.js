@@ -168,7 +168,8 @@ function typeset({ label }) {
   return {
     element,
     show({ value }) {
-      if (value !== shown) element.replaceChildren(math((shown = value)));
+      if (value !== shown) element.replaceChildren(math(value));
+      shown = value;
     },
   };
 }

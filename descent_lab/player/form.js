@@ -11,10 +11,9 @@ import { swatch } from "./marks.js";
  */
 function arrange(parent, children) {
   for (const child of [...parent.children]) if (!children.includes(child)) child.remove();
-  children.forEach(
-    (child, i) =>
-      parent.children[i] === child || parent.insertBefore(child, parent.children[i] ?? null),
-  );
+  for (const [i, child] of children.entries()) {
+    if (parent.children[i] !== child) parent.insertBefore(child, parent.children[i] ?? null);
+  }
 }
 
 export class SettingsForm {

@@ -74,7 +74,7 @@ export class Inspector {
     this.biasLabel.hidden = typeof inspection?.biasCorrection !== "boolean";
     this.bias.checked = Boolean(inspection?.biasCorrection);
     const makers = this.inspection ? chartsFor(this.inspection, this.stage.theme) : [];
-    this.charts.forEach((chart, i) => (chart.element.hidden = i >= makers.length));
+    for (const [i, chart] of this.charts.entries()) chart.element.hidden = i >= makers.length;
     this.#drawCharts = makers.map((make, i) => make(this.charts[i]));
     this.#heading.textContent = "";
     if (!this.inspection)
@@ -115,11 +115,10 @@ export class Inspector {
     if (!this.inspection || step === this.#step) return;
     this.#step = step;
     setText(this.#heading, `from step ${formatCount(step)} to ${formatCount(step + 1)}`);
-    this.inspection.rows.forEach(({ values }, i) =>
-      row(values, step).forEach((value, axis) =>
-        setText(this.#cells[i][axis], formatNumber(value, 5)),
-      ),
-    );
+    for (const [i, { values }] of this.inspection.rows.entries()) {
+      for (const [axis, value] of row(values, step).entries())
+        setText(this.#cells[i][axis], formatNumber(value, 5));
+    }
     for (const draw of this.#drawCharts) draw(step);
   }
 

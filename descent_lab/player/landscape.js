@@ -13,7 +13,8 @@ class Ground {
    */
   constructor(heights, [left, right, bottom, top]) {
     this.heights = heights;
-    [this.rows, this.columns] = heights.shape;
+    this.rows = heights.shape[0];
+    this.columns = heights.shape[1];
     this.column = (/** @type {number} */ x) => ((x - left) / (right - left)) * (this.columns - 1);
     this.row = (/** @type {number} */ y) => ((y - bottom) / (top - bottom)) * (this.rows - 1);
   }

@@ -53,7 +53,8 @@ export class Player {
   /** @param {Host} host */
   constructor(host) {
     const { stage, clock } = this;
-    const { send } = (this.host = host);
+    const { send } = host;
+    this.host = host;
     /** @param {Point} value */
     const drag = (value) => {
       clock.seek(Infinity);
@@ -278,7 +279,8 @@ export class Player {
     const { inspector, probe, manifest } = this;
     if (!manifest) return;
     this.root.dataset.mode = this.mode = mode;
-    this.tabs.forEach((tab, i) => tab.setAttribute("aria-pressed", String(MODES[i][0] === mode)));
+    for (const [i, tab] of this.tabs.entries())
+      tab.setAttribute("aria-pressed", String(MODES[i][0] === mode));
     if (run !== undefined) inspector.choice.selectedIndex = run;
     this.contour.overlay = { race: null, inspect: inspector.overlay, probe: probe.overlay }[mode];
     this.#focus({ race: null, inspect: inspector.index, probe: -1 }[mode]);

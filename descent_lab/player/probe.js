@@ -18,7 +18,8 @@ export class ProbePanel {
   constructor(stage, onturn) {
     this.stage = stage;
     this.onturn = onturn;
-    [this.dial, this.taylor] = [0, 1].map(() => new Chart(stage, () => this.draw()));
+    this.dial = new Chart(stage, () => this.draw());
+    this.taylor = new Chart(stage, () => this.draw());
     this.angle = h("input", {
       type: "range",
       min: 0,

@@ -1,6 +1,6 @@
 // Stills and clips. Frames are drawn at fixed times, so a slow machine only takes longer.
 
-import { download, h } from "./dom.js";
+import { download, h, setText } from "./dom.js";
 import { Film } from "./film.js";
 
 const LONGEST_SECONDS = 30;
@@ -81,8 +81,9 @@ export class Recorder {
     const boxes = this.#views.querySelectorAll("input");
     const panes = this.#panes.filter((_, i) => boxes[i].checked);
     if (this.#job) return;
-    if (!panes.length) return void (this.#status.textContent = "Choose at least one view.");
-    const { signal } = (this.#job = new AbortController());
+    if (!panes.length) return setText(this.#status, "Choose at least one view.");
+    this.#job = new AbortController();
+    const { signal } = this.#job;
     this.#report("Preparing…");
     try {
       const file = await this.player.borrow(() =>
@@ -105,7 +106,7 @@ export class Recorder {
     this.#progress.hidden = false;
     if (share === undefined) this.#progress.removeAttribute("value");
     else this.#progress.value = share;
-    if (this.#status.textContent !== text) this.#status.textContent = text;
+    setText(this.#status, text);
   }
 
   /**

@@ -35,6 +35,10 @@ function load(tag, attributes) {
 const styled = load("link", { rel: "stylesheet", href: here("player.css") });
 const plotlyReady = load("script", { src: here("plotly.min.js") });
 
+/** @type {string | null} The address that Back or Forward has led to, until the server is told. */
+let returnedTo = null;
+addEventListener("popstate", () => (returnedTo = location.search.slice(1)));
+
 class Mount {
   channel = new Channel();
   /** @type {Map<string, any>} */ parts = new Map();
@@ -67,6 +71,11 @@ class Mount {
         columns,
       });
       this.last = { ...message, place };
+      return;
+    }
+    if (message.place && returnedTo !== null) {
+      channel.restartWith({ action: "restore", query: returnedTo });
+      returnedTo = null;
       return;
     }
     if (message.needs.some((key) => !this.parts.has(key))) {
@@ -140,7 +149,8 @@ const mounts = {};
 export async function mount({ data, parentElement, setStateValue }) {
   /** @type {Message} */
   const message = unpack(data);
-  const target = (mounts[message.widget] ??= new Mount());
+  mounts[message.widget] ??= new Mount();
+  const target = mounts[message.widget];
   target.channel.post = setStateValue;
   await Promise.all([styled, message.widget === "form" || plotlyReady]);
   await target.show(message, parentElement);

@@ -1,5 +1,6 @@
 """Carries parts to the page's own widgets, and their edits back. `player/streamlit.js` is the other end."""
 
+import secrets
 from collections.abc import Mapping
 from functools import cache, partial
 from typing import Any
@@ -54,6 +55,8 @@ def show(
     message = {
         "widget": widget,
         "session": visit.session,
+        # Streamlit would not pass on a message that equals the last.
+        "nonce": secrets.token_hex(4),
         "answers": visit.answered.get(widget),
         "content": content,
         "needs": list(parts),

@@ -143,7 +143,8 @@ def _show_table(result: Comparison) -> None:
 
 def compare_page() -> None:
     workers.warm_up()
-    visit, clicks = current_visit(), []
+    visit = current_visit()
+    clicks: list[dict[str, Any]] = []
     bench = visit.race
     workbench.take_input(bench, partial(_open_address, visit), open=clicks.append)
     if clicks and visit.job and visit.job.result:

@@ -89,7 +89,8 @@ def _set(bench: Bench, path: list[str], value: Any) -> None:
 
 def on_surface(scenario: Scenario, surface: dict[str, Any]) -> Scenario:
     """The start, view, target and rates belonged to the old surface: leave them open again."""
-    draft = scenario.draft() | {"surface": surface, "start": None, "view": None, "target": None}
+    draft = scenario.draft()
+    draft.update(surface=surface, start=None, view=None, target=None)
     for entry in draft["optimizers"]:
         entry["params"].pop("lr", None)
         if "data" not in surface:

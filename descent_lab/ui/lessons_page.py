@@ -103,7 +103,8 @@ def _index(visit: Visit) -> None:
 
 
 def lessons_page() -> None:
-    visit, wants_race = current_visit(), []
+    visit = current_visit()
+    wants_race: list[Any] = []
     bench = visit.lesson
     workbench.take_input(
         bench,

@@ -94,13 +94,13 @@ async def _lifespan(app: Any) -> AsyncIterator[None]:
     yield
 
 
-def app_arguments() -> dict[str, Any]:
+def app_arguments(lifespan: Any = _lifespan) -> dict[str, Any]:
     base = "/".join(["", *filter(None, st.get_option("server.baseUrlPath").split("/")), "lab"])
     routes = [
         Route(f"{base}/clip", _clip, methods=["POST"]),
         Route(base + "/{version}/{name}", _asset),
     ]
-    return {"script_path": main, "routes": routes, "lifespan": _lifespan}
+    return {"script_path": main, "routes": routes, "lifespan": lifespan}
 
 
 def _flattened(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
@@ -143,4 +143,4 @@ def serve(host: str, port: int | None, base_path: str, opens_browser: bool) -> N
                 asyncio.get_running_loop().run_in_executor(None, webbrowser.open, address)
             yield
 
-    st.App(**app_arguments() | {"lifespan": announcing}).run(config=options)
+    st.App(**app_arguments(announcing)).run(config=options)

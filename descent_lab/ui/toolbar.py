@@ -26,13 +26,14 @@ EXPORTS: dict[str, tuple[str, Callable[[Race], bytes]]] = {
 
 def download(label: str, name: str, make: Callable[[], bytes], **options: Any) -> None:
     """The file is made on the click, in a worker."""
+    options.setdefault("width", "stretch")
     st.download_button(
         label,
         lambda: workers.results_of([make], lambda: None)[0],
         name,
         on_click="ignore",
         icon=":material/download:",
-        **{"width": "stretch"} | options,
+        **options,
     )
 
 

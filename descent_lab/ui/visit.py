@@ -57,8 +57,7 @@ class Visit:
     stage: int = 0
     own_lesson: Lesson | None = None
     own_token: str | None = None
-    query: dict[str, str] | None = None
-    """The address as Streamlit last reported it."""
+    has_read_address: bool = False
     inbox: deque[dict[str, Any]] = field(default_factory=deque)
     answered: dict[str, str] = field(default_factory=dict)
     sent: dict[str, set[str]] = field(default_factory=dict)

@@ -33,10 +33,11 @@ def take_input(
     bench: Bench, open_address: Callable[[dict[str, str]], None], **handlers: Handler
 ) -> None:
     """Apply a new address and any waiting edits. A bad one becomes the bench's error."""
-    visit, query = current_visit(), st.query_params.to_dict()
-    if query != visit.query:
-        visit.query = query
-        visit.inbox.appendleft({"action": "restore", "query": urlencode(query)})
+    visit = current_visit()
+    if not visit.has_read_address:
+        # Later, the page itself writes the address, and says when the user goes back to another.
+        visit.has_read_address = True
+        visit.inbox.appendleft({"action": "restore", "query": urlencode(st.query_params.to_dict())})
 
     def restore(edit: dict[str, Any]) -> None:
         bench.edited_path = ""

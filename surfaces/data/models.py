@@ -58,7 +58,10 @@ def _fit_logistic(per_sample: Callable[..., Functions], u: Any, v: Any) -> Fit:
         if abs(weights[0]) * u.std() > 8:
             break  # The classes barely overlap, or not at all: the best fit may be at infinity.
     reach = max(3, 1.4 * abs(weights[0]) * u.std())
-    return Fit(means, *_frame(weights[0], weights[1], u, reach), 4 * min(len(u), 600))
+    view, start = _frame(weights[0], weights[1], u, reach)
+    # Zero weights are the usual start, unless they are all but the answer.
+    is_telling = abs(weights[0]) * u.std() > 1 and view.contains(0, 0)
+    return Fit(means, view, (0, 0) if is_telling else start, 4 * min(len(u), 600))
 
 
 def _fit_network(per_sample: Callable[..., Functions], u: Any, v: Any) -> Fit:

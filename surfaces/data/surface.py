@@ -20,7 +20,9 @@ class DataSurface(Surface):
         self.model, self.points = MODELS[model], points
         if not points.x.std() > max(1e-12 * abs(points.x).max(), 1e-30):
             raise SurfaceError("every row has the same x, so no slope can be fitted.")
-        self.shift, self.spread = (points.x.mean(), points.x.std()) if standardise else (0.0, 1.0)
+        self.shift, self.spread = (
+            (float(points.x.mean()), float(points.x.std())) if standardise else (0.0, 1.0)
+        )
         self.inputs = (points.x - self.shift) / self.spread
         self.targets = as_classes(points.y) if model == "logistic" else points.y
         self.per_sample = compile_formula(parse(self.model.loss))

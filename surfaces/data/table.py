@@ -175,11 +175,10 @@ def _header(rows: list[list[str]]) -> tuple[tuple[str, ...], int]:
         raise SurfaceError("the file has no numbers in its first 100 rows.")
     usual_numbers = Counter(count for count in numeric if count).most_common(1)[0][0]
     first_full = numeric.index(usual_numbers)
-    width = filled[first_full]
     headings = [
         i
         for i in range(first_full)
-        if filled[i] >= max(width - 1, 2) and not numeric[i] and not set(top[i]) <= _MISSING
+        if filled[i] >= 2 and not numeric[i] and not set(top[i]) <= _MISSING
     ]
     # A row of units, such as (cm), lies between the headings and the data.
     named = [i for i in headings if not all(cell[:1] in "([" for cell in top[i])]

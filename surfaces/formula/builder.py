@@ -96,7 +96,9 @@ class Builder(Transformer[Token, Node]):
         return Node(sympy.Symbol(str(token)), _letter_latex(token), token)
 
     def group(self, opening: Token, inner: Node, closing: Token) -> Node:
-        return inner._replace(latex=rf"\left({inner.inner}\right)", bare=inner.inner)
+        is_tall = r"\frac" in inner.inner
+        latex = rf"\left({inner.inner}\right)" if is_tall else f"({inner.inner})"
+        return inner._replace(latex=latex, bare=inner.inner)
 
     def add(self, left: Node, token: Token, right: Node) -> Node:
         total = _join(sympy.Add, left.expression, right.expression)
@@ -136,7 +138,7 @@ class Builder(Transformer[Token, Node]):
         exact = n is not None and abs(n) <= LARGEST_EXACT_EXPONENT and (2 * n).is_integer()
         raised_to = sympy.Rational(n) if exact else exponent.expression
         power = sympy.Pow(base.expression, raised_to, evaluate=False)
-        latex = f"{{{base.latex}}}^{{{exponent.inner}}}"
+        latex = (base.latex if base.bare else f"{{{base.latex}}}") + f"^{{{exponent.inner}}}"
         return _combine(power, latex, token, np.power, base, exponent)
 
     def superscript(self, base: Node, token: Token) -> Node:

@@ -119,4 +119,5 @@ def compile_formula(formula: Formula) -> Callable[..., Functions]:
     namespace: dict[str, Any] = _NAMESPACE | {"float64": np.float64, "power": np.power}
     namespace |= {"Functions": Functions, "__builtins__": {}}
     exec(source, namespace)
-    return np.errstate(all="ignore")(namespace["bind"])
+    bind: Callable[..., Functions] = np.errstate(all="ignore")(namespace["bind"])
+    return bind

@@ -20,10 +20,10 @@ sign = _define("sign", lambda i, u: sympy.S.Zero)
 absolute = _define("absolute", lambda i, u: sign(u))
 maximum = _define("maximum", lambda i, u, v: (1 + (3 - 2 * i) * sign(u - v)) / 2)
 minimum = _define("minimum", lambda i, u, v: (1 - (3 - 2 * i) * sign(u - v)) / 2)
-cbrt = _define("cbrt", lambda i, u: 1 / (3 * cbrt(u) ** 2))
+cbrt: Any = _define("cbrt", lambda i, u: 1 / (3 * cbrt(u) ** 2))
 log2 = _define("log2", lambda i, u: 1 / (u * sympy.log(2)))
 log10 = _define("log10", lambda i, u: 1 / (u * sympy.log(10)))
-sigmoid = _define("sigmoid", lambda i, u: sigmoid(u) * sigmoid(-u))
+sigmoid: Any = _define("sigmoid", lambda i, u: sigmoid(u) * sigmoid(-u))
 softplus = _define("softplus", lambda i, u: sigmoid(u))
 
 
@@ -58,7 +58,9 @@ FUNCTIONS = {
     "sign": Function(sign, np.sign, _named(r"\operatorname{sign}")),
     "max": Function(maximum, np.maximum, _named(r"\max")),
     "min": Function(minimum, np.minimum, _named(r"\min")),
-    "sigmoid": Function(sigmoid, lambda u: 1 / (1 + np.exp(-u)), _named(r"\sigma")),
+    "sigmoid": Function(
+        sigmoid, lambda u: 1 / (1 + np.exp(np.minimum(-u, 709))), _named(r"\sigma")
+    ),
     "softplus": Function(
         softplus, lambda u: np.logaddexp(0, u), _named(r"\operatorname{softplus}")
     ),

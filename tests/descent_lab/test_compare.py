@@ -1,0 +1,179 @@
+import json
+import os
+import time
+from functools import partial
+
+import numpy as np
+import pytest
+
+import descent_lab
+from descent_lab import workers
+from descent_lab.compare import theory
+from descent_lab.compare.search import BUDGET
+from optimizers.status import Status
+from tests.helpers import ravine
+
+
+def scenario(surface, *optimizers, **more):
+    return {"surface": surface, "optimizers": list(optimizers)} | more
+
+
+def rated(name, lr, **more):
+    return {"name": name, "params": {"lr": lr}} | more
+
+
+def test_tuning_finds_theorys_rate_and_reports_what_the_race_shows():
+    report = descent_lab.tuning(
+        scenario(ravine(20), "gd", "momentum", "adam", "bfgs", steps=60, start=[1, 1])
+    )
+    race = descent_lab.run(report.tuned)
+    assert race.runs[0].entry.params["lr"] == pytest.approx(2 / 21, rel=0.03)
+    assert [row["final_loss"] for row in report.table()] == [run.f[-1] for run in race.runs]
+    assert [row["trials"] for row in report.table()] == [BUDGET] * 3 + [4]
+    assert race.runs[3].steps == 2
+    assert (
+        descent_lab.run(report.race_at(2, 0, 17)).runs[1].f[-1] == report.results[1].scores.loss[17]
+    )
+
+
+def test_tuning_without_a_minimum_scores_the_escape_and_names_the_edge():
+    report = descent_lab.tuning(scenario("saddle", "gd", steps=100))
+    assert report.score == "steps"
+    assert "no minimum" in report.notes[0] and "edge" in report.notes[-1]
+
+
+@pytest.mark.parametrize("name", ["momentum", "nesterov"])
+def test_the_map_agrees_with_theory(name):
+    result = descent_lab.sweep(
+        scenario(ravine(20, 30), name, steps=1500, target=1e-12), "lr", "momentum", 60, "steps"
+    )
+    rate, momentum = (axis.ravel() for axis in np.meshgrid(*result.grids[0].values()))
+    scores, share = result.scores[0], rate / theory.largest_stable_rate(name, momentum, 20)
+    assert (scores.status[share > 1.02] == Status.DIVERGED).all()
+    assert (scores.status[share < 0.98] != Status.DIVERGED).all()
+    best_rate, best_momentum = theory.best_rate_and_momentum(name, 1, 20)
+    winner = np.argmin(scores.to_target)
+    assert rate[winner] == pytest.approx(best_rate, rel=0.25) and momentum[winner] == pytest.approx(
+        best_momentum, abs=0.1
+    )
+    _, boundary, star = result.figures()[0].data
+    assert (star.x[0], star.y[0]) == pytest.approx((best_rate, best_momentum)) and boundary.x[
+        0
+    ] == pytest.approx(0.1)
+    opened = descent_lab.run(result.race_at(0, 0, divmod(int(winner), 60))).runs[0]
+    assert opened.steps_to_target == scores.to_target[winner]
+
+
+def test_a_sweep_of_the_rate_leaves_out_what_has_none():
+    result = descent_lab.sweep(scenario("booth", "bfgs", "gd", steps=50), size=16)
+    assert "BFGS" in result.notes[-1] and len(result.table()) == 16
+    assert descent_lab.run(result.race_at(0, 0, 9)).runs[1].f[-1] == result.table()[9]["final_loss"]
+
+
+def test_each_cell_of_a_basin_map_is_the_run_that_it_opens():
+    result = descent_lab.basins(
+        scenario("himmelblau", rated("gd", 0.012), rated("rmsprop", 0.05), "newton", steps=200),
+        size=70,
+    )
+    for cell in np.random.default_rng(1).integers(70, size=(25, 2)).tolist():
+        for run, fates in zip(
+            descent_lab.run(result.race_at(0, 0, cell)).runs, result.maps, strict=True
+        ):
+            assert (run.path.status, run.steps) == (fates.status[*cell], fates.steps[*cell])
+            if (found := fates.minimum[*cell]) >= 0:
+                is_near = (
+                    np.hypot(run.x - result.minima[0, found], run.y - result.minima[1, found]) < 0.2
+                )
+                assert (
+                    is_near[fates.arrival[*cell] :].all()
+                    and not is_near[: fates.arrival[*cell]][-1:].any()
+                )
+    ends = [(row["label"], row["end"].split()[0]) for row in result.table()]
+    assert ends.count(("RMSprop", "hovering")) == 4 and ("Newton", "a") in ends
+    assert sum(row["share"] for row in result.table()) == pytest.approx(3)
+    assert result.cells_csv().count(b"\n") == 1 + 3 * 70 * 70
+
+
+def test_a_symmetric_surface_has_equal_basins():
+    result = descent_lab.basins(
+        scenario({"name": "double_well", "params": {"tilt": 0}}, rated("gd", 0.03)), size=20
+    )
+    assert [row["share"] for row in result.table()] == [0.5, 0.5]
+
+
+def test_ravine_slopes_match_theory():
+    result = descent_lab.ravines(scenario("ravine", "gd", "momentum", "newton"))
+    assert [result.slope(run) for run in range(3)] == pytest.approx([1, 0.5, 0], abs=0.12)
+    assert descent_lab.run(result.race_at(0, 1, 3)).runs[1].steps_to_target == result.steps[3, 1]
+
+
+def test_escape_takes_the_logarithm_of_the_distance_and_noise_caps_it():
+    result = descent_lab.saddles(scenario("saddle", rated("gd", 0.05), "newton"))
+    # Each step multiplies the distance by 1.1.
+    assert np.diff(result.calm[0][:10]) == pytest.approx(-np.log(10) / np.log(1.1), abs=1)
+    assert result.median[0, 0] < result.calm[0, 0] / 2 and np.isinf(result.calm[1]).all()
+    assert descent_lab.run(result.race_at(1, 0, 2)).runs[0].steps_to_target == result.median[0, 2]
+
+
+def test_the_leaderboard_ranks_by_success_then_cost():
+    result = descent_lab.leaderboard(
+        scenario("booth", rated("gd", 0.2), rated("gd", 0.02, noise=0.1), "newton"), 50, 3
+    )
+    table = result.table()
+    assert [(row["success_rate"], row["runs"]) for row in table] == [(1, 50), (1, 150), (0, 50)]
+    assert table[0]["median_evaluations"] == 2 and table[2]["median_evaluations"] is None
+    assert (
+        descent_lab.run(result.race_at(1, 1, 77)).runs[1].steps_to_target
+        == result.evaluations[1].ravel()[77]
+    )
+
+
+@pytest.mark.parametrize(
+    "surface",
+    [{"formula": "e^x + ln(y)"}, {"formula": "5"}, {"data": "sensor"}, {"data": "houses"}],
+    ids=str,
+)
+@pytest.mark.parametrize(
+    "study",
+    [
+        descent_lab.tuning,
+        partial(descent_lab.sweep, size=8),
+        partial(descent_lab.basins, size=8),
+        descent_lab.saddles,
+    ],
+    ids=range(4),
+)
+def test_studies_work_on_formulas_and_data(surface, study):
+    result = study(scenario(surface, "adam", "bfgs", steps=30))
+    assert json.loads(result.to_json())["table"] and result.figures() and result.to_csv()
+
+
+def test_an_oversized_job_is_refused_with_the_limit():
+    with pytest.raises(descent_lab.ScenarioError, match=r"size: .*limit is 1e\+10"):
+        descent_lab.basins(scenario("bowl", "gd", steps=100_000), size=1024)
+    with pytest.raises(descent_lab.ScenarioError, match=r"size: .*2 to 1,024"):
+        descent_lab.basins(scenario("bowl", "gd"), size=5000)
+
+
+def test_a_dead_worker_costs_one_job():
+    bystander = workers.gather([partial(time.sleep, 1.5)])
+    next(bystander)
+    with pytest.raises(descent_lab.ScenarioError, match=r"^worker: .*died"):
+        workers.results_of([partial(os._exit, 1)], lambda: None)
+    assert all(0 <= share <= 1 for share in bystander)
+    assert workers.results_of([partial(pow, 2, n) for n in range(6)], lambda: None) == [
+        1,
+        2,
+        4,
+        8,
+        16,
+        32,
+    ]
+
+
+def test_a_dropped_job_hands_out_no_more_work(tmp_path):
+    job = workers.gather([(tmp_path / str(i)).touch for i in range(50)])
+    next(job)
+    job.close()
+    workers.results_of([os.getpid], lambda: None)
+    assert len(list(tmp_path.iterdir())) <= workers.pool().cores

@@ -1,0 +1,104 @@
+"""A race's files, frames and figures, and optimizers of one's own."""
+
+import io
+import json
+import os
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import descent_lab
+from descent_lab.race import scenario_python
+from optimizers import OPTIMIZERS
+
+HOSTILE = '=cmd|\'/c calc\'!A1 </script><b>$x$ %{y} """ \\ ü'
+SCENARIO = {
+    "surface": {"name": "beale"},
+    "steps": 60,
+    "optimizers": [{"name": "momentum", "label": HOSTILE}, {"name": "bfgs"}],
+}
+
+
+@pytest.fixture(scope="module")
+def race():
+    return descent_lab.run(SCENARIO)
+
+
+def test_json_has_the_documented_shape_and_runs_again(race, tmp_path):
+    race.save(tmp_path / "race.json")
+    saved = json.loads((tmp_path / "race.json").read_text())
+    run = saved["runs"][0]
+    assert {"name", "label", "status", "steps", "x", "y", "f", "evaluations", "parts"} <= run.keys()
+    assert len(run["x"]) == run["steps"] + 1 == len(run["parts"]["momentum"]) + 1
+    assert descent_lab.run(tmp_path / "race.json").to_dict() == saved
+
+
+def test_csv_keeps_every_digit_and_no_cell_is_a_formula(race, tmp_path):
+    race.save(tmp_path / "paths.CSV")
+    table = pd.read_csv(tmp_path / "paths.CSV", float_precision="round_trip")
+    pd.testing.assert_frame_equal(
+        table.drop(columns="label"), race.to_frame().drop(columns="label"), check_exact=True
+    )
+    assert table.label[0] == "'" + HOSTILE
+    standings = pd.read_csv(io.BytesIO(race.standings_csv()), float_precision="round_trip")
+    assert (
+        standings.label.tolist() == ["BFGS", "'" + HOSTILE]
+        and standings.final_loss[0] == race.runs[1].f[-1]
+    )
+
+
+def test_generated_python_reproduces_the_race(race):
+    namespace = {}
+    exec(scenario_python(race.scenario), namespace)
+    assert namespace["race"].to_dict() == race.to_dict()
+
+
+@pytest.mark.parametrize("view", ["contour", "surface3d", "loss"])
+def test_figures_are_plain_plotly_with_labels_as_text(race, view):
+    momentum, bfgs = race.figure(view).data[-2:]
+    assert not {"<", "$"} & set(momentum.name) and "%{" not in momentum.name
+    np.testing.assert_array_equal(bfgs.y, race.runs[1].f if view == "loss" else race.runs[1].y)
+
+
+def test_a_failed_export_harms_nothing(race, tmp_path, monkeypatch):
+    def full_disk(path, content):
+        path.write_text("half")
+        raise OSError(28, os.strerror(28))
+
+    (tmp_path / "race.csv").write_text("earlier")
+    monkeypatch.setattr(type(tmp_path), "write_bytes", full_disk)
+    for name, message in (("race.csv", "No space left"), ("race.xlsx", "must end in")):
+        with pytest.raises(descent_lab.ScenarioError, match=message):
+            race.save(tmp_path / name)
+    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [
+        ("race.csv", "earlier")
+    ]
+
+
+@pytest.fixture
+def heavy_ball():
+    @descent_lab.optimizer("heavy_ball", beta=0.9)
+    def step(p, g, state, t, lr, beta):
+        state["v"] *= beta
+        state["v"] -= lr * g
+        return {"velocity": state["v"]}
+
+    yield "heavy_ball"
+    del OPTIMIZERS["heavy_ball"]
+
+
+def test_ones_own_optimizer_races_and_compares_like_ours(heavy_ball):
+    scenario = SCENARIO | {"optimizers": [heavy_ball, "momentum"]}
+    race = descent_lab.run(scenario)
+    own, ours = race.runs
+    np.testing.assert_array_equal(own.x, ours.x)
+    np.testing.assert_allclose(own.parts["velocity"][:, 0], np.diff(own.x), atol=1e-15)
+    assert len(race.to_html()) < 7_000_000
+    maps = descent_lab.basins(scenario, size=400).maps  # Large enough for the workers.
+    np.testing.assert_array_equal(maps[0].status, maps[1].status)
+
+
+def test_ones_own_optimizer_cannot_replace_ours():
+    with pytest.raises(descent_lab.ScenarioError, match="built-in"):
+        descent_lab.optimizer("adam")
