@@ -73,8 +73,8 @@ class Ravines(Comparison):
         ]
         k = np.array([CONDITIONS[0], CONDITIONS[-1]], dtype=float)
         guides = [
-            plots.theory_line("k: theory for descent", k, 4 * k),
-            plots.theory_line("√k: theory for momentum", k, 5 * np.sqrt(k), "dot"),
+            plots.theory_line("k: theory for descent", k, 9 * k),
+            plots.theory_line("√k: theory for momentum", k, 2.2 * np.sqrt(k), "dot"),
         ]
         xaxis = plots.axis("condition number k", log=True, tickvals=CONDITIONS)
         return [

@@ -1,6 +1,7 @@
 // Mounts the player, the form and the gallery in Streamlit. Each is made once and outlives reruns
 // and page changes, and so do the camera and the one WebGL context.
 
+import { showAddress, takeReturn } from "./address.js";
 import { Channel } from "./channel.js";
 import { h } from "./dom.js";
 import { SettingsForm } from "./form.js";
@@ -34,10 +35,6 @@ function load(tag, attributes) {
 
 const styled = load("link", { rel: "stylesheet", href: here("player.css") });
 const plotlyReady = load("script", { src: here("plotly.min.js") });
-
-/** @type {string | null} The address that Back or Forward has led to, until the server is told. */
-let returnedTo = null;
-addEventListener("popstate", () => (returnedTo = location.search.slice(1)));
 
 class Mount {
   channel = new Channel();
@@ -73,11 +70,8 @@ class Mount {
       this.last = { ...message, place };
       return;
     }
-    if (message.place && returnedTo !== null) {
-      channel.restartWith({ action: "restore", query: returnedTo });
-      returnedTo = null;
-      return;
-    }
+    const query = message.place && takeReturn();
+    if (query !== null) return channel.restartWith({ action: "restore", query });
     if (message.needs.some((key) => !this.parts.has(key))) {
       channel.acknowledge(message.answers);
       return channel.send({ action: "resend" });
@@ -121,29 +115,17 @@ function isDark(parent) {
   return red + green + blue > 384;
 }
 
-let addressTimer = 0;
-
-/**
- * Replaces instead of pushing, so that a drag does not fill the history. Safari allows only a few
- * such calls a second.
- * @param {string} query
- */
-function showAddress(query) {
-  const page = location.pathname;
-  const write = () =>
-    location.pathname === page &&
-    location.search.slice(1) !== query &&
-    history.replaceState(history.state, "", query ? `?${query}` : page);
-  if (!addressTimer) write();
-  clearTimeout(addressTimer);
-  addressTimer = window.setTimeout(() => {
-    addressTimer = 0;
-    write();
-  }, 150);
-}
-
 /** @type {Record<string, Mount>} */
 const mounts = {};
+
+// An idle Streamlit page does not rerun when it reconnects, so it would not learn of a restart.
+new MutationObserver(([{ target }]) => {
+  if (/** @type {HTMLElement} */ (target).dataset.testConnectionState !== "CONNECTED") return;
+  const owner = Object.values(mounts).find(
+    ({ last, widget }) => last?.place && widget?.root.isConnected,
+  );
+  owner?.channel.restartWith({ action: "resend" });
+}).observe(document.body, { subtree: true, attributeFilter: ["data-test-connection-state"] });
 
 /** @param {{data: Uint8Array, parentElement: HTMLElement, setStateValue: Channel["post"]}} component */
 export async function mount({ data, parentElement, setStateValue }) {

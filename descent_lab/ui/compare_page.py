@@ -23,7 +23,7 @@ from descent_lab.ui import bridge, pages, workbench
 from descent_lab.ui.toolbar import download
 from descent_lab.ui.visit import Visit, current_visit, notice_new_input
 
-SCORE_NAMES = {"loss": "Final loss", "steps": "Steps to the target"}
+SCORE_NAMES = {"steps": "Steps to the target", "loss": "Final loss"}
 MOST_CELLS_IN_DOWNLOAD = 2_000_000
 MOST_TABLE_ROWS = 500
 
@@ -191,7 +191,7 @@ def compare_page() -> None:
                 st.rerun()
     elif job.result and not job.study:
         status.text(
-            "\n".join([*job.result.notes, "Click a point or cell to open that run in the race."])
+            " ".join([*job.result.notes, "Click a point or cell to open that run in the race."])
         )
     panels = job.panels or Part(pack([]), {})
     parts = {"theme": theme_part(), assets.digest(panels.content): panels}

@@ -37,7 +37,7 @@ def test_tuning_finds_theorys_rate_and_reports_what_the_race_shows():
 
 
 def test_tuning_without_a_minimum_scores_the_escape_and_names_the_edge():
-    report = descent_lab.tuning(scenario("saddle", "gd", steps=100))
+    report = descent_lab.tuning(scenario({"formula": "x + y"}, "gd", steps=100))
     assert report.score == "steps"
     assert "no minimum" in report.notes[0] and "edge" in report.notes[-1]
 

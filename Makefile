@@ -1,0 +1,52 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test lint bench load docs picture reference
+
+run: .venv/app.stamp
+	$(BIN)/descent-lab $(ARGS)
+
+test: .venv/dev.stamp
+	$(BIN)/pytest $(ARGS)
+
+lint: .venv/dev.stamp node_modules
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	npm run --silent check
+
+bench: .venv/peers.stamp
+	$(BIN)/python -m benchmarks $(ARGS)
+
+load: .venv/dev.stamp
+	$(BIN)/python -m benchmarks.classroom $(ARGS)
+
+docs: .venv/app.stamp
+	$(BIN)/python docs/generate.py
+
+picture: .venv/dev.stamp
+	$(BIN)/python -m docs.record_picture
+
+reference: .venv/peers.stamp
+	$(BIN)/python tests/optimizers/make_reference.py
+
+$(BIN)/python:
+	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Descent Lab needs Python 3.11+. Try: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+
+.venv/app.stamp: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet -e .
+	touch $@
+
+.venv/dev.stamp: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet -e '.[dev]'
+	touch $@ .venv/app.stamp
+
+.venv/peers.stamp: .venv/dev.stamp
+	$(BIN)/python -m pip install --quiet -e '.[peers]'
+	touch $@
+
+node_modules: package-lock.json
+	npm ci --silent
+	touch $@

@@ -1,0 +1,18 @@
+# Two replicas behind nginx, at http://127.0.0.1:8080/descent/. See docs/classroom.md.
+x-replica: &replica
+  build: ..
+  environment:
+    BASE_PATH: descent
+  restart: unless-stopped
+
+services:
+  lab1: *replica
+  lab2: *replica
+  nginx:
+    image: nginx:stable-alpine
+    volumes:
+      - ./nginx.conf:/etc/nginx/conf.d/default.conf:ro
+    ports:
+      - "${LISTEN_ON:-127.0.0.1}:8080:8080"
+    depends_on: [lab1, lab2]
+    restart: unless-stopped
