@@ -12,6 +12,7 @@ from scipy import optimize
 
 import descent_lab
 from benchmarks.report import duration, medians, race_against, report, seconds
+from descent_lab import workers
 from descent_lab.compare import basin_maps
 from descent_lab.compare.study import Crew
 from descent_lab.resolve import resolve
@@ -73,12 +74,13 @@ def optax_basins(surface: str, method: str) -> Callable[[Any], Any]:
 
 def basin_maps_against_optax() -> None:
     jax.config.update("jax_enable_x64", True)
+    workers.warm_up()
     for surface, method in product(LOSSES, OPTAX):
         scenario = {
             "surface": surface,
             "optimizers": [{"name": method, "params": {"lr": RATES[method]}}],
         }
-        result = descent_lab.basins(scenario, 400)  # Also warms the workers.
+        result = descent_lab.basins(scenario, 256)
         starts = tuple(axis.ravel() for axis in result.scenario.view.cells(256, 256))
         compiled = optax_basins(surface, method)
         jax.block_until_ready(compiled(starts))

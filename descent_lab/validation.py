@@ -104,6 +104,13 @@ class Checked(BaseModel):
 
     model_config = ConfigDict(frozen=True, arbitrary_types_allowed=True, defer_build=True)
 
+    def __eq__(self, other: object) -> bool:
+        """By value alone: a resolved scenario equals the same values read from a file."""
+        return isinstance(other, Checked) and vars(self) == vars(other)
+
+    def __hash__(self) -> int:
+        return hash(tuple(vars(self).values()))
+
     @classmethod
     def check(cls, values: dict[str, Any]) -> dict[str, Any]:
         return values

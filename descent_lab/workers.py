@@ -4,6 +4,7 @@ Each lane is a loky executor with one worker, because an executor that loses a w
 task that it holds. Here that is one task, and the lane is replaced.
 """
 
+import atexit
 import os
 import queue
 from collections.abc import Callable, Generator, Sequence
@@ -57,6 +58,8 @@ class Pool:
         self._free: queue.LifoQueue[Any] = queue.LifoQueue()
         for _ in range(lanes):
             self._free.put(None)
+        # Executors that live into the interpreter's teardown print errors there.
+        atexit.register(self._free.queue.clear)
 
     def submit(self, call: Callable[[], T], abandoned: Event) -> Future[T]:
         own = {name: method for name, method in OPTIMIZERS.items() if method.family == Family.OWN}

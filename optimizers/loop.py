@@ -12,9 +12,10 @@ from optimizers.objective import Objective
 from optimizers.oracle import PLAIN, Conditions, Oracle, gradient_per_step
 from optimizers.referee import DEFAULT_TOLERANCE, Outcome, Referee
 from optimizers.rows import Flag, Number, some, take
-from optimizers.rules import Settings
+from optimizers.rules import Advance, PerCoordinate, Settings
 
 STEPS_PER_BLOCK = 32
+LARGE_BATCH = 3000
 
 Watcher = Callable[[Block], Flag | None]
 """Sees every block. It may return the live rows that it needs no more; they get no verdict."""
@@ -41,16 +42,13 @@ def descend(
     explanations: list[Any] | None = None,
 ) -> Outcome:
     """Run from (x, y): floats for one run, arrays for a batch. Each row is as if run alone."""
-    optimizer, conditions = task.optimizer, task.conditions
+    optimizer, rule, conditions = task.optimizer, task.optimizer.rule, task.conditions
+    is_plain = task.objective.is_elementwise and conditions == Conditions(conditions.seed)
     x, y = _broadcast(x, y, task.settings)
     # Lists are left alone by `take`, so a set of candidate rates is not mistaken for rows.
     s = Settings(**{k: list(v) if isinstance(v, tuple) else v for k, v in task.settings.items()})
-    oracle, advance, explain = (
-        Oracle(task.objective),
-        optimizer.rule.advance,
-        explanations is not None,
-    )
-    state = optimizer.rule.start(x, y, s, oracle)
+    oracle, explain = Oracle(task.objective), explanations is not None
+    state = rule.start(x, y, s, oracle)
     gradients = gradient_per_step(task.objective, conditions)
     full_rate = task.settings.get("lr")
     factors = conditions.schedule.factors(task.steps).tolist() if conditions.schedule else None
@@ -59,6 +57,7 @@ def descend(
     block = Block(np.arange(np.size(x)), 0, [x], [y], oracle.spent, oracle.spent)
     referee = Referee(optimizer, task.objective, conditions, task.tolerance, block)
     after = None
+    advance: Advance | None = None
     while True:
         rows, over = block.rows, referee.review(block, after)
         if watch and (unwanted := watch(block)) is not None:
@@ -71,8 +70,13 @@ def descend(
             oracle.values, oracle.gradients, oracle.hessians = take(oracle.spent, keep)
             s = Settings(**take(vars(s), keep))
             referee.keep(keep)
+            advance = None
 
         first, spent, xs, ys = block.last, oracle.spent, [x], [y]
+        if advance is None:
+            advance = rule.advance
+            if is_plain and rows.size >= LARGE_BATCH and isinstance(rule, PerCoordinate):
+                advance = rule.in_place(x, y, state, first + 1, s, task.objective)
         for t in range(first + 1, min(first + stride, task.steps) + 1):
             oracle.step_gradient = next(gradients)
             if factors:

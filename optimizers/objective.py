@@ -39,6 +39,10 @@ class Objective(Protocol):
     def scale(self) -> Scale: ...
 
     @property
+    def is_elementwise(self) -> bool:
+        """Whether the functions are nothing but arithmetic and NumPy ufuncs."""
+
+    @property
     def value(self) -> Callable[[Number, Number], Number]: ...
 
     @property

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from optimizers.block import Block
-from optimizers.loop import Task, descend
+from optimizers.loop import STEPS_PER_BLOCK, Task, descend
 from optimizers.status import Status
 
 Floats = NDArray[np.float64]
@@ -38,7 +38,7 @@ def trace(task: Task, start: tuple[float, float], seconds: float = np.inf) -> Pa
 
     def record(block: Block) -> None:
         blocks.append(block)
-        if time.thread_time() > deadline:
+        if block.last % STEPS_PER_BLOCK == 0 and time.thread_time() > deadline:
             raise TimeoutError
 
     outcome = descend(task, *start, watch=record)

@@ -9,6 +9,8 @@ from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 
+from optimizers.tape import Recorded
+
 Number: TypeAlias = Any
 """A float for one run, or shape (rows,) for a batch."""
 Flag: TypeAlias = Any
@@ -26,6 +28,8 @@ Carry = TypeVar("Carry", bound=tuple[Any, ...])
 def pick(flag: Flag, if_true: Any, if_false: Any) -> Any:
     if type(flag) is np.ndarray:
         return np.where(flag, if_true, if_false)
+    if type(flag) is Recorded:
+        return flag.tape.record(np.where, flag, if_true, if_false)
     return if_true if flag else if_false
 
 

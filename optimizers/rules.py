@@ -11,8 +11,10 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from optimizers.objective import Objective
 from optimizers.oracle import Oracle
 from optimizers.rows import Number, Vector
+from optimizers.tape import Replay
 
 Settings: TypeAlias = SimpleNamespace
 """A method's parameters by name. In a batch, any continuous one may have a value per row."""
@@ -21,6 +23,7 @@ Explain: TypeAlias = Callable[[], dict[str, Any]]
 Step: TypeAlias = tuple[Any, State, Explain]
 CoordinateStep: TypeAlias = Callable[[Number, Number, State, int, Settings], Step]
 Advanced: TypeAlias = tuple[Number, Number, State, dict[str, Any] | None]
+Advance: TypeAlias = Callable[[Number, Number, State, int, Settings, Oracle, bool], Advanced]
 
 
 def zeros(count: int) -> Callable[[Number, Settings], State]:
@@ -68,6 +71,30 @@ class PerCoordinate:
                     self.foil(y, gy, state_y, t, s)[0] - y,
                 )
         return next_x, next_y, (next_state_x, next_state_y), notes
+
+    def in_place(
+        self, x: Number, y: Number, state: State, t: int, s: Settings, objective: Objective
+    ) -> Advance:
+        """The same steps as `advance`, quicker on a large batch whose gradient is plain arithmetic."""
+        count, uncounted = len(state[0]), Oracle(objective)
+
+        def step(t: Any, x: Number, y: Number, *flat: Number) -> tuple[Number, ...]:
+            x, y, state, _ = self.advance(
+                x, y, (flat[:count], flat[count:]), t, s, uncounted, False
+            )
+            return x, y, *state[0], *state[1]
+
+        replay = Replay(step, t, (x, y, *state[0], *state[1]))
+        x, y, *flat = replay.carried
+
+        def advance(
+            _x: Any, _y: Any, _state: Any, t: int, _s: Any, oracle: Oracle, _explain: bool
+        ) -> Advanced:
+            replay.advance(t)
+            oracle.gradients += 1
+            return x.copy(), y.copy(), (tuple(flat[:count]), tuple(flat[count:])), None
+
+        return advance
 
 
 @dataclass(frozen=True)

@@ -24,6 +24,8 @@ class Scale(NamedTuple):
 class Surface:
     """`cost` is about the number of array operations in one evaluation."""
 
+    is_elementwise = True
+
     def __init__(
         self,
         functions: Functions,

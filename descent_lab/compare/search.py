@@ -67,9 +67,11 @@ class Tuned(NamedTuple):
     edges: list[str]
 
 
-def _order(scores: Scores, score: str, relief: float) -> Any:
+def _order(scores: Scores, score: str, relief: float, must_end_below: float) -> Any:
     if score == "steps":
-        return np.lexsort((scores.loss, scores.to_target))
+        # A wild run that brushes the target on its way past has not won.
+        is_out = (scores.loss > must_end_below) | np.isinf(scores.to_target)
+        return np.lexsort((scores.loss, scores.to_target, is_out))
     # Runs that settled in one minimum differ by rounding alone, so the quickest of them wins.
     grain = 1e-12 * relief
     loss = np.where(
@@ -89,6 +91,9 @@ def best_settings(
     """With `only_winner`, a round ends as soon as one trial reaches the target."""
     task, parameters = task_of(scenario, entry), entry.optimizer.parameters
     relief, stop = task.objective.scale.relief, "all" if only_winner else "never"
+
+    def ranked(scores: Scores) -> Any:
+        return _order(scores, score, relief, np.inf if only_winner else scenario.target)
 
     def tried(settings: dict[str, Any], steps: int = task.steps) -> Scores:
         changed = replace(task, settings={**entry.params, **settings}, steps=steps)
@@ -115,7 +120,7 @@ def best_settings(
             )
             batches.append(tried(trial, int(np.clip(record, 1, task.steps))))
         scores = joined(batches)
-        return Tuned(trials, scores, int(_order(scores, score, relief)[0]), [])
+        return Tuned(trials, scores, int(ranked(scores)[0]), [])
 
     axes = [axis_of(scenario, entry, name) for name in tunable]
     random = np.random.RandomState(0)
@@ -129,7 +134,7 @@ def best_settings(
     columns[1:, ::2], columns[:, :1] = own[1:], own
     scores = tried(dict(zip(tunable, columns, strict=True)))
     for spread in spreads:
-        leaders = columns[:, _order(scores, score, relief)[:3]]
+        leaders = columns[:, ranked(scores)[:3]]
         closer = np.array(
             [
                 axis.value_at(
@@ -145,7 +150,7 @@ def best_settings(
         )
         columns = np.concatenate([columns, closer], axis=1)
         scores = joined([scores, tried(dict(zip(tunable, closer, strict=True)))])
-    best = int(_order(scores, score, relief)[0])
+    best = int(ranked(scores)[0])
     edges = [
         axis.parameter.name
         for axis, value in zip(axes, columns[:, best], strict=True)

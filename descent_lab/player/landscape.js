@@ -80,6 +80,8 @@ export class LandscapePane extends Pane {
     plotGlPixelRatio: Math.min(Math.max(devicePixelRatio, 1.5), 2),
   };
   /** @type {Scene | null} */ scene = null;
+  /** The runs are already those of the next scene. */
+  isStale = false;
   #canDraw = hasWebGL();
   #keepsCamera = false;
 
@@ -100,12 +102,11 @@ export class LandscapePane extends Pane {
     );
   }
 
-  /**
-   * @param {Scene} scene
-   * @param {boolean} keepsCamera
-   */
-  async show(scene, keepsCamera) {
+  /** @param {Scene} scene */
+  async show(scene) {
+    this.isStale = false;
     if (scene === this.scene || !this.#canDraw) return;
+    const keepsCamera = String(scene.view) === String(this.scene?.view);
     [this.scene, this.figure] = [scene, scene.landscape];
     await this.#render(keepsCamera);
   }
@@ -154,7 +155,7 @@ export class LandscapePane extends Pane {
   /** @type {Record<string, number>} */ #givenEye = {};
 
   mapping() {
-    return cameraOf(this.plot)?.join() ?? "";
+    return (!this.isStale && cameraOf(this.plot)?.join()) || "";
   }
 
   project() {

@@ -210,14 +210,13 @@ export class Player {
       this.contour.show(parts.get(manifest.contour)),
       this.curves.show(manifest.axes, wish),
     ]);
-    const landscape = () => this.landscape.show(scene, keepsFrame);
-    if (before) await landscape();
-    else
-      setTimeout(() =>
-        requestAnimationFrame(() =>
-          setTimeout(() => this.manifest?.scene === manifest.scene && landscape()),
-        ),
+    if (scene !== lastScene) {
+      const showLandscape = () => this.borrow(() => this.landscape.show(scene));
+      this.landscape.isStale = true;
+      requestAnimationFrame(() =>
+        setTimeout(() => this.manifest?.scene === manifest.scene && showLandscape()),
       );
+    }
     if (before && (isNewTheme || isNewStage))
       await Promise.all(this.panes.map((pane) => pane.render()));
     for (const pane of this.panes) pane.invalidate();

@@ -16,6 +16,8 @@ from surfaces.view import View, tidy
 
 
 class DataSurface(Surface):
+    is_elementwise = False
+
     def __init__(self, model: str, points: Points, standardise: bool) -> None:
         self.model, self.points = MODELS[model], points
         if not points.x.std() > max(1e-12 * abs(points.x).max(), 1e-30):

@@ -27,6 +27,17 @@ class Functions(NamedTuple):
     hessian: Callable[[Any, Any], tuple[Any, Any, Any]]
 
 
+def _factored(total: Any) -> tuple[Any, ...]:
+    """A sum as factors, so that the names and the number in all its terms are multiplied in once."""
+    sizes, rests = zip(*(term.as_coeff_Mul() for term in total.args), strict=True)
+    names = set.intersection(*({f for f in sympy.Mul.make_args(r) if f.is_Symbol} for r in rests))
+    size = min(map(abs, sizes))
+    shared = sympy.Mul(size if all((other / size).is_Integer for other in sizes) else 1, *names)
+    if shared == 1:
+        return (total,)
+    return *sympy.Mul.make_args(shared), sympy.Add(*(term / shared for term in total.args))
+
+
 class _Writer:
     def __init__(self, program: Program, letters: tuple[str, ...]) -> None:
         self.program = program
@@ -49,6 +60,8 @@ class _Writer:
             return self.names.get(node) or str(node.name)
         if node.is_Atom:
             return self.constant(f"float64({float(node)!r})")
+        if node.is_Add and len(factors := _factored(node)) > 1:
+            return self._product(factors)
         if node.is_Add:
             terms = sorted(node.args, key=self._is_negative)
             rest = (

@@ -92,10 +92,11 @@ def test_data_too_large_for_a_link_is_offered_as_a_file_and_survives_a_restart(v
         linked.type_into("start/0", "2")
         linked.until(lambda: linked.scenario.start[0] == 2)
         server.kill()
+        large.received.clear()
+        linked.received.clear()
         server.start()
         for tab in (large, linked):
-            tab.received.clear()
-            tab.until(lambda tab=tab: sum(map(len, tab.received)) > 100_000, 90)
+            tab.until(lambda tab=tab: sum(map(len, tab.received)) > 200_000, 60)
             expect(tab.page.get_by_role("dialog")).to_have_count(0)
             tab.type_into("steps", "77")
             expect(tab.player).to_contain_text("/ 77")

@@ -84,19 +84,17 @@ def test_scrubbing_sends_nothing_even_while_inspecting(race):
 
 
 def test_after_the_end_a_rewind_shows_only_the_start(race):
-    tab = race()
+    far = RACE | {"start": [-0.5, -4.5]}
+    tab = race(far)
     tab.eye()
     tab.page.get_by_label("Speed").select_option("4")
     expect(tab.button("Play")).to_be_visible()
     assert tab.step == 1000
-    assert all(
-        np.ptp(tab.ink(view, 1), axis=0).max() > 40 for view in ("contour", "surface3d", "loss")
-    )
+    views = ("contour", "surface3d", "loss")
+    assert min(np.ptp(tab.ink(view, 1), axis=0).max() for view in views) > 40
     tab.button("Rewind (Home)").click()
     expect(tab.player).to_have_attribute("data-step", "0")
-    assert all(
-        np.ptp(tab.ink(view, 1), axis=0).max() < 16 for view in ("contour", "surface3d", "loss")
-    )
+    assert max(np.ptp(tab.ink(view, 1), axis=0).max() for view in views) < 16
 
 
 def test_switching_surface_30_times_keeps_one_webgl_context(race):

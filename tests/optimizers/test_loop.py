@@ -7,8 +7,9 @@ import pytest
 
 import descent_lab
 from optimizers import OPTIMIZERS
-from optimizers.loop import descend
+from optimizers.loop import LARGE_BATCH, descend
 from optimizers.path import trace
+from optimizers.rules import PerCoordinate
 from optimizers.schedules import Schedule
 from surfaces.builtin import BUILTINS
 from tests.helpers import one_run, points
@@ -58,6 +59,25 @@ def test_a_row_of_a_batch_equals_the_run_alone(name, surface):
         assert (batch.status[row], batch.steps[row]) == (alone.status, alone.steps)
         assert batch.point[:, row].tolist() == [alone.x[-1], alone.y[-1]]
         assert batch.evaluations[:, row].tolist() == alone.evaluations[:, -1].tolist()
+
+
+@pytest.mark.parametrize(
+    "name", [name for name, method in OPTIMIZERS.items() if isinstance(method.rule, PerCoordinate)]
+)
+@pytest.mark.parametrize("surface", ["beale", "ackley", "x + y", "x^2 / 2 + y - ln(y) + max(x, 1)"])
+def test_a_large_batch_equals_a_small_one_to_the_bit(name, surface):
+    task = one_run(surface, name, steps=75).task
+    x, y, spread = np.random.default_rng(2).uniform(0.1, 1.5, (3, LARGE_BATCH + 500))
+    large, small = (
+        descend(
+            replace(task, settings={**task.settings, "lr": task.settings["lr"] * spread[:count]}),
+            x[:count],
+            y[:count],
+        )
+        for count in (None, 200)
+    )
+    for whole, part in zip(large, small, strict=True):
+        np.testing.assert_array_equal(whole[..., :200], part)
 
 
 def test_a_batch_with_noise_batches_clipping_and_a_schedule_equals_its_rows():
