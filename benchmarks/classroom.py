@@ -116,7 +116,8 @@ async def lecture(size: int, minutes: float, is_strained: bool) -> float:
     )
     report(
         f"{name}, memory",
-        f"peak {max(memory):.0f} MB; {middle:.0f} MB in the second quarter, {end:.0f} MB in the last",
+        f"peak {max(memory):.0f} MB; {middle:.0f} MB in the second quarter, "
+        f"{end:.0f} MB in the last",
         "1.5 GB",
         max(memory) < 1500,
     )

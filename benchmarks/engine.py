@@ -59,7 +59,7 @@ def single_runs() -> None:
 
 
 def optax_basins(surface: str, method: str) -> Callable[[Any], Any]:
-    """A fresh function, which compiles on its first call. It gives the end points and no verdicts."""
+    """A fresh function, which compiles on its first call. It gives no verdicts."""
     optimizer, gradient = (
         OPTAX[method](RATES[method]),
         jax.grad(lambda p: LOSSES[surface](*p).sum()),
@@ -89,7 +89,10 @@ def basin_maps_against_optax() -> None:
             lambda s=surface, m=method, p=starts: jax.block_until_ready(optax_basins(s, m)(p)),
             lambda f=compiled, p=starts: jax.block_until_ready(f(p)),
         )
-        result = f"{duration(ours)}, optax {duration(cold)}, {cold / ours:.2f}x; without compilation {warm / ours:.2f}x"
+        result = (
+            f"{duration(ours)}, optax {duration(cold)}, {cold / ours:.2f}x; "
+            f"without compilation {warm / ours:.2f}x"
+        )
         report(f"Basins 256x256, {method} on {surface}", result, "ahead, aim 2x", cold > ours)
 
 

@@ -82,7 +82,8 @@ def studies(folder: Path) -> None:
         getattr(descent_lab, name)(SMALL)
         report(
             f"{name}, six methods",
-            f"command {duration(took)}, Python {duration(seconds(partial(getattr(descent_lab, name), SMALL)))}",
+            f"command {duration(took)}, Python "
+            f"{duration(seconds(partial(getattr(descent_lab, name), SMALL)))}",
         )
     adam = {"surface": "himmelblau", "optimizers": ["adam"]}
     small, large = (seconds(partial(descent_lab.basins, adam, size)) for size in (256, 1024))

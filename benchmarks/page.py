@@ -27,15 +27,19 @@ SIXTEEN = {
 }
 
 COUNT_FRAMES = """async () => {
-  const player = document.querySelector("[data-testid=player]"), button = player.querySelector(".dl-play");
+  const player = document.querySelector("[data-testid=player]");
+  const button = player.querySelector(".dl-play");
   const [began, times] = [await new Promise(requestAnimationFrame), []];
   button.click();
-  do times.push(await new Promise(requestAnimationFrame)); while (times.length < 3 || button.textContent === "Pause");
+  do times.push(await new Promise(requestAnimationFrame));
+  while (times.length < 3 || button.textContent === "Pause");
   const perSecond = Map.groupBy(times, (time) => Math.floor((time - began) / 1000));
-  return [(1000 * times.length) / (times.at(-1) - began), Math.min(...[...perSecond.values()].slice(0, -1).map((second) => second.length))];
+  const counts = [...perSecond.values()].slice(0, -1).map((second) => second.length);
+  return [(1000 * times.length) / (times.at(-1) - began), Math.min(...counts)];
 }"""
 SCRUB = """async () => {
-  const slider = document.querySelector(".dl-transport input"), began = await new Promise(requestAnimationFrame);
+  const slider = document.querySelector(".dl-transport input");
+  const began = await new Promise(requestAnimationFrame);
   for (let i = 0; i < 180; i++) {
     slider.value = Math.round(slider.max * (1 - i / 180));
     slider.dispatchEvent(new Event("input"));
@@ -52,7 +56,8 @@ ARM = """(shown) => {
       await new Promise(requestAnimationFrame);
       resolve((performance.now() - timeStamp) / 1000);
     };
-    for (const type of ["keydown", "pointerup", "change"]) addEventListener(type, start, { capture: true, once: true });
+    for (const type of ["keydown", "pointerup", "change"])
+      addEventListener(type, start, { capture: true, once: true });
   });
 }"""
 STANDINGS = "[...document.querySelectorAll('.dl-standings td')].map((cell) => cell.title).join()"
@@ -103,11 +108,14 @@ def baseline(browser: Any) -> tuple[float, float, int]:
             5,
         )
         tab.page.evaluate(
-            "() => { window.drawn = 0; document.querySelector('.js-plotly-plot').on('plotly_animatingframe', () => drawn++); }"
+            "() => { window.drawn = 0; "
+            "document.querySelector('.js-plotly-plot').on('plotly_animatingframe', "
+            "() => drawn++); }"
         )
         tab.page.locator(".updatemenu-button").click()
         rate = tab.page.evaluate(
-            "async () => { const [t, n] = [performance.now(), drawn]; await new Promise((r) => setTimeout(r, 6000)); return 1000 * (drawn - n) / (performance.now() - t); }"
+            "async () => { const [t, n] = [performance.now(), drawn]; await new Promise((r) => "
+            "setTimeout(r, 6000)); return 1000 * (drawn - n) / (performance.now() - t); }"
         )
         tab.page.close()
         return rate, change, size
@@ -115,7 +123,8 @@ def baseline(browser: Any) -> tuple[float, float, int]:
 
 def dragging(tab: Tab) -> None:
     tab.player.evaluate(
-        "(root) => { window.updates = 0; new MutationObserver(() => updates++).observe(root, { attributeFilter: ['data-start'] }); }"
+        "(root) => { window.updates = 0; new MutationObserver(() => updates++).observe(root, "
+        "{ attributeFilter: ['data-start'] }); }"
     )
     x, y = tab.pixel_of(*tab.start)
     tab.page.mouse.move(x, y)
@@ -196,7 +205,8 @@ def main() -> None:
             first_paint, size = time.perf_counter() - began, sum(map(len, tab.received))
             report(
                 "First paint",
-                f"{duration(first_paint)} with an empty cache, {duration(seconds(lambda: (tab.page.reload(), tab.ready())))} on a reload",
+                f"{duration(first_paint)} with an empty cache, "
+                f"{duration(seconds(lambda: (tab.page.reload(), tab.ready())))} on a reload",
             )
             report("Race data on first load", f"{size / 1000:.0f} KB", "400 KB", size < 400_000)
             playback(settled(tab), "Playback, 6 runs of 500 steps", 55)

@@ -15,7 +15,24 @@ from websockets.asyncio.client import connect
 import descent_lab
 from surfaces.builtin import BUILTINS
 
-CORE = "gd momentum nesterov adagrad adadelta rmsprop adam adamax nadam steepest_descent newton damped_newton dfp bfgs broyden lbfgs".split()
+CORE = [
+    "gd",
+    "momentum",
+    "nesterov",
+    "adagrad",
+    "adadelta",
+    "rmsprop",
+    "adam",
+    "adamax",
+    "nadam",
+    "steepest_descent",
+    "newton",
+    "damped_newton",
+    "dfp",
+    "bfgs",
+    "broyden",
+    "lbfgs",
+]
 PATIENCE_SECONDS = 180
 
 

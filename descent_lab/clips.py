@@ -32,7 +32,8 @@ def _frames(path: Path, longest_side: int) -> list[Image.Image]:
     ):
         raise ScenarioError(
             "clip",
-            f"needs 1 to {MOST_FRAMES:,} frames of one size, at most {longest_side:,} pixels a side.",
+            f"needs 1 to {MOST_FRAMES:,} frames of one size, "
+            f"at most {longest_side:,} pixels a side.",
         )
     return frames
 
@@ -68,7 +69,7 @@ def _video(frames: list[Image.Image], rate: int, pause: int) -> bytes:
 
 
 def _gif(frames: list[Image.Image], rate: int, pause: int) -> bytes:
-    # The last frame has every path's colour, and one palette for all keeps the scene from flickering.
+    # One palette keeps the scene from flickering, and the last frame has every path's colour.
     palette = frames[-1].convert("RGB").quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=2)
     durations = [1000 // rate] * (len(frames) - 1) + [1000 * (pause + 1) // rate]
     images = (

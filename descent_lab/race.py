@@ -92,7 +92,7 @@ class Race:
         return as_iframe(self.to_html())
 
     def save(self, path: str | PathLike[str], *, standings: bool = False) -> None:
-        """Write `.html`, `.csv` or `.json`, by the ending. `standings` writes those in place of paths."""
+        """Write `.html`, `.csv` or `.json`, by the ending. `standings` replaces the paths."""
         writers = {".html": self.to_html, ".csv": self.paths_csv, ".json": self.to_json}
         if standings:
             writers = {".csv": self.standings_csv, ".json": self.standings_json}
@@ -114,4 +114,7 @@ def scenario_json(scenario: Resolved) -> bytes:
 def scenario_python(scenario: Resolved) -> str:
     """A program that reproduces the race. Text in it is a quoted literal and nothing more."""
     literal = pprint.pformat(scenario.to_dict(), width=88, compact=True, sort_dicts=False)
-    return f"import descent_lab\n\nscenario = {literal}\nrace = descent_lab.run(scenario)\nprint(race)\n"
+    return (
+        f"import descent_lab\n\nscenario = {literal}\nrace = "
+        "descent_lab.run(scenario)\nprint(race)\n"
+    )

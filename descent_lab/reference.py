@@ -23,7 +23,10 @@ def _parameter_row(parameter: Parameter) -> str:
     )
     valid = ", ".join(parameter.choices) or f"{parameter.low:g} to {parameter.high:g}"
     symbol = f" (${parameter.symbol}$)" if parameter.symbol else ""
-    return f"| `{parameter.name}`{symbol} | {default} | {'true, false' if parameter.kind == 'switch' else valid} | {parameter.help} |"
+    return (
+        f"| `{parameter.name}`{symbol} | {default} | "
+        f"{'true, false' if parameter.kind == 'switch' else valid} | {parameter.help} |"
+    )
 
 
 def optimizer_card(optimizer: Optimizer) -> str:
@@ -34,7 +37,8 @@ def optimizer_card(optimizer: Optimizer) -> str:
             f"`{optimizer.name}`. {optimizer.summary}",
             _display(rf"\begin{{gathered}} {equations} \end{{gathered}}"),
             TABLE_HEAD + "\n".join(map(_parameter_row, optimizer.parameters)),
-            f"- **Parts of a step:** {', '.join(f'`{part.name}` ({part.meaning})' for part in optimizer.parts)}.\n"
+            "- **Parts of a step:** "
+            f"{', '.join(f'`{part.name}` ({part.meaning})' for part in optimizer.parts)}.\n"
             f"- **Source:** {optimizer.paper}.\n- **PyTorch:** {optimizer.pytorch}",
         ]
     )
@@ -58,7 +62,8 @@ def surface_card(builtin: Builtin) -> str:
                 f"**{(plural if len(marks) > 1 else kind.name).capitalize()}:** {places}{more}."
             )
     rows = [
-        f"| `{s.name}` | {s.default:g} | {s.low:g} to {s.high:g} | {s.letter} in the formula. {s.help} |"
+        f"| `{s.name}` | {s.default:g} | {s.low:g} to {s.high:g} | {s.letter} in the "
+        f"formula. {s.help} |"
         for s in builtin.sliders
     ]
     blocks = [
@@ -78,7 +83,10 @@ def surface_card(builtin: Builtin) -> str:
 def pages() -> dict[str, str]:
     """The reference pages of docs/, by file name."""
     note = "Generated from the declarations by `make docs`."
-    notation = "$p$ is the point, $g$ the gradient there, $H$ the Hessian, and $t$ counts from 1. State starts at zero, and products of vectors without $^\\top$ are per coordinate."
+    notation = (
+        "$p$ is the point, $g$ the gradient there, $H$ the Hessian, and $t$ counts from "
+        "1. State starts at zero, and products of vectors without $^\\top$ are per coordinate."
+    )
     return {
         "optimizers.md": "\n\n".join(
             ["# Optimizers", f"{note} {notation}", *map(optimizer_card, OPTIMIZERS.values())]

@@ -94,7 +94,7 @@ def has_minimum(spec: SurfaceSpec) -> bool:
 
 
 def default_target(spec: SurfaceSpec) -> float:
-    """Nearly all the way down from the surface's own start, or an escape where there is no bottom."""
+    """Nearly all the way down from the surface's own start; with no bottom, an escape."""
     surface, (bottom, is_bounded) = surface_of(spec), _goal(spec)
     fall = abs(surface.value(*np.array(surface.start)) - bottom) or 1.0
     margin = CLOSE_ENOUGH * fall if is_bounded else 0.1 * fall

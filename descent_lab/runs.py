@@ -149,7 +149,7 @@ class Run:
 
     @property
     def samples_seen(self) -> Floats | None:
-        """Each evaluation reads its batch once; a value and a gradient at one point share a read."""
+        """Each evaluation reads its batch once; a value and its gradient share a read."""
         surface = surface_of(self.scenario.surface)
         if not isinstance(surface, DataSurface):
             return None

@@ -92,7 +92,8 @@ class FittedSurface(Checked):
                     f"{check.shown(data)} is not a built-in data set ({', '.join(DATASETS)})."
                     + (
                         suggestion(data, DATASETS)
-                        or " A path is honoured only from the command line or Python; in the page, upload the file."
+                        or " A path is honoured only from the command line or Python; "
+                        "in the page, upload the file."
                     ),
                 )
             dataset = DATASETS[data]

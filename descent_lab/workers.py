@@ -14,6 +14,9 @@ from functools import cache, partial
 from itertools import islice
 from threading import Event
 from typing import Any, TypeVar
+from weakref import WeakSet
+
+import loky
 
 from descent_lab.errors import ScenarioError
 from descent_lab.resolve import forget_chosen_rates
@@ -49,8 +52,6 @@ def _with_optimizers(own: dict[str, Optimizer], call: Callable[[], T]) -> T:
 
 class Pool:
     def __init__(self) -> None:
-        import loky
-
         self.cores = min(int(loky.cpu_count()), 8)
         # Spare lanes keep a short task from waiting behind others' long ones.
         lanes = self.cores + 2
@@ -58,16 +59,19 @@ class Pool:
         self._free: queue.LifoQueue[Any] = queue.LifoQueue()
         for _ in range(lanes):
             self._free.put(None)
+        self._lanes: WeakSet[Any] = WeakSet()
         # Executors that live into the interpreter's teardown print errors there.
         atexit.register(self._free.queue.clear)
+
+    def shut_down(self) -> None:
+        for lane in list(self._lanes):
+            lane.shutdown(kill_workers=True)
 
     def submit(self, call: Callable[[], T], abandoned: Event) -> Future[T]:
         own = {name: method for name, method in OPTIMIZERS.items() if method.family == Family.OWN}
         return self._threads.submit(self._run, partial(_with_optimizers, own, call), abandoned)
 
     def _run(self, call: Callable[[], T], abandoned: Event) -> T:
-        import loky
-
         lane = self._free.get()
         try:
             lane = lane or self._new_lane()
@@ -95,13 +99,12 @@ class Pool:
         finally:
             self._free.put(lane)
 
-    @staticmethod
-    def _new_lane() -> Any:
-        import loky
-
-        return loky.ProcessPoolExecutor(
+    def _new_lane(self) -> Any:
+        lane = loky.ProcessPoolExecutor(
             1, timeout=IDLE_SECONDS, initializer=_prepare_worker, env=_ENVIRONMENT
         )
+        self._lanes.add(lane)
+        return lane
 
 
 @cache

@@ -96,7 +96,9 @@ def default_rate(
         is_safe = np.isfinite(score) & np.append(score[1:] <= 30 * CLOSE_ENOUGH, False)
         arrived = (worst_from_here <= CLOSE_ENOUGH) & is_safe
     else:
-        arrived = np.logical_or.accumulate(outside[sampled] & (left < 1) | (left <= 0))
+        # With no bottom, arriving is leaving downhill, be it out of the view or into a hole.
+        in_hole = np.isnan(f) & np.roll(left < 1, 1, axis=0)
+        arrived = np.logical_or.accumulate(outside[sampled] & (left < 1) | (left <= 0) | in_hole)
         score = np.where(arrived[-1], np.argmax(arrived, axis=0) - TRIAL_STEPS, left[-1])
     for deadline in DEADLINES if is_bounded else DEADLINES[1:]:
         if (in_time := arrived[deadline // SAMPLING]).any():

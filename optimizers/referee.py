@@ -1,7 +1,7 @@
 """Decides after each block of steps which runs are over, and keeps their results.
 
 A run is stopped early only where it provably stays. Any other uses its whole budget, and the steps
-that it spent at rest are trimmed afterwards: Adam can lie still for a thousand steps and then leave.
+that it spent at rest are trimmed afterwards: Adam can lie still for long, and then leave.
 """
 
 from typing import NamedTuple

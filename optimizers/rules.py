@@ -75,7 +75,7 @@ class PerCoordinate:
     def in_place(
         self, x: Number, y: Number, state: State, t: int, s: Settings, objective: Objective
     ) -> Advance:
-        """The same steps as `advance`, quicker on a large batch whose gradient is plain arithmetic."""
+        """`advance`, but quicker on a large batch whose gradient is plain arithmetic."""
         count, uncounted = len(state[0]), Oracle(objective)
 
         def step(t: Any, x: Number, y: Number, *flat: Number) -> tuple[Number, ...]:

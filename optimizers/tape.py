@@ -1,7 +1,7 @@
 """Repeats a step on a large batch without allocating.
 
-The rules are written as in a textbook, so each operation makes a new array, and a large batch spends
-much of its time on fresh memory. Here one step is recorded as it runs, and later steps replay the
+In rules written as in a textbook, each operation makes a new array, and a large batch spends much
+of its time on fresh memory. Here one step is recorded as it runs, and later steps replay the
 very same operations into a few reused buffers. The results are the same to the last bit.
 """
 

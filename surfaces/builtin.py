@@ -70,7 +70,7 @@ _ALL = (
     Builtin(
         "ravine",
         "Ravine",
-        "((x cos θ° - y sin θ°)^2 + k (x sin θ° + y cos θ°)^2) / 2",
+        "0.5 ((x cos θ° - y sin θ°)^2 + k (x sin θ° + y cos θ°)^2)",
         View(-5, 5, -4, 4),
         (-4.0, 1.5),
         "Steep across and shallow along: one rate cannot suit both.",
@@ -211,7 +211,7 @@ _ALL = (
     Builtin(
         "styblinski_tang",
         "Styblinski-Tang",
-        "(x^4 - 16x^2 + 5x + y^4 - 16y^2 + 5y) / 2",
+        "0.5 (x^4 - 16x^2 + 5x + y^4 - 16y^2 + 5y)",
         _square(4.5),
         (0.6, -0.3),
         "Four minima of different depths around a hilltop that attracts Newton.",

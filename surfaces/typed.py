@@ -84,7 +84,7 @@ def _tamed(framed: Framer, x: float, y: float, half: float) -> View:
 
 
 def _propose_start(surface: Surface) -> tuple[float, float]:
-    """High up, on a real slope, and off the lines of symmetry."""
+    """High up, on a real slope, away from holes, and off the lines of symmetry."""
     width = surface.view.size[0]
     x, y = (
         np.vectorize(tidy)(axis.ravel(), width * 5)
@@ -97,6 +97,9 @@ def _propose_start(surface: Surface) -> tuple[float, float]:
         x, y = (axis.ravel() for axis in surface.view.cells(40, 40))
         i = int(np.argmax(np.isfinite(surface.value(x, y))))
         return float(x[i]), float(y[i])
+    shifts = 0.12 * width * np.array([[1, -1, 0, 0], [0, 0, 1, -1]])[..., None]
+    is_inland = np.isfinite(surface.value(x + shifts[0], y + shifts[1])).all(axis=0)
+    usable &= is_inland | ~(usable & is_inland).any()
     sloping = usable & (slope >= 0.1 * np.quantile(slope[usable], 0.8))
     order = np.flatnonzero(sloping)[np.argsort(f[sloping], kind="stable")]
     high = order[int(0.7 * len(order)) : int(0.9 * len(order)) + 1]

@@ -39,7 +39,7 @@ OTHER_ENDS = {
 
 
 class Basins(Comparison):
-    """`x`, `y` and each array of `maps[run]` have shape (size, size), with y along the first axis."""
+    """`x`, `y` and each array of `maps[run]` have shape (size, size), with y first."""
 
     def __init__(self, scenario: Resolved, minima: Any, maps: list[Fates]) -> None:
         super().__init__(scenario)

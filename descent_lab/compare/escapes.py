@@ -120,7 +120,8 @@ def _set_up(scenario: Resolved, notes: list[str]) -> tuple[Resolved, Resolved, A
     labels = labels_of(scenario)
     if _nearest_saddle(scenario) is None:
         notes.append(
-            "This surface has no saddle with a ridge, so these runs are on x² − y², at rates chosen for it."
+            "This surface has no saddle with a ridge, so these runs are on x² − y², "
+            "at rates chosen for it."
         )
         entries = [
             {"name": e.name, "params": {**e.params, "lr": None} if "lr" in e.params else e.params}
@@ -132,7 +133,7 @@ def _set_up(scenario: Resolved, notes: list[str]) -> tuple[Resolved, Resolved, A
     surface, saddle = surface_of(scenario.surface), _nearest_saddle(scenario)
     assert saddle is not None
     axes = spectrum(hessian_at(surface, np.array(saddle[:2])))
-    # Only a quadratic's ridge is straight. On any other, the saddle is the one point known to be on it.
+    # Only a quadratic's ridge is straight. Elsewhere, only the saddle is known to be on it.
     on_ridge = np.array(saddle[:2]) - (
         0.35 * min(surface.view.size) * axes.high_axis if constant_curvatures(surface) else 0
     )
@@ -144,8 +145,10 @@ def _set_up(scenario: Resolved, notes: list[str]) -> tuple[Resolved, Resolved, A
     )
     noise = float(f"{NOISE_SHARE * surface.scale.slope:.1g}")
     notes.append(
-        f"Escaping the saddle at ({saddle.x:.3g}, {saddle.y:.3g}) means falling to a loss of {target:.4g}. "
-        f"Noise is each run's own, or {noise:g}; methods that need exact gradients get none. A missing point never escaped."
+        f"Escaping the saddle at ({saddle.x:.3g}, "
+        f"{saddle.y:.3g}) means falling to a loss of {target:.4g}. "
+        f"Noise is each run's own, or {noise:g}; methods that need exact gradients get none. "
+        "A missing point never escaped."
     )
     calm = [
         dict(e) | {"label": label, "noise": 0, "batch_size": None}

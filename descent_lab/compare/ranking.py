@@ -46,8 +46,10 @@ class Leaderboard(Comparison):
             ),
         )
         self.notes = [
-            f"Success is a loss of {scenario.target:g} within {scenario.steps:,} steps, from {starts.shape[1]:,} random starts above "
-            "it. Runs with noise or batches repeat over the seeds. Evaluations count successes only."
+            f"Success is a loss of {scenario.target:g} within {scenario.steps:,} steps, "
+            f"from {starts.shape[1]:,} random starts above "
+            "it. Runs with noise or batches repeat over the seeds. "
+            "Evaluations count successes only."
         ]
 
     def _record(self, label: str, evaluations: Any) -> dict[str, Any]:

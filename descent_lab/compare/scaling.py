@@ -32,7 +32,8 @@ class Ravines(Comparison):
         )
         angle = dict(races[0].surface)["params"]["angle"]
         self.notes = [
-            f"The ravine turned by {angle:g}°, down to a loss of {TARGET:g} within {STEPS:,} steps. "
+            f"The ravine turned by {angle:g}°, down to a loss of {TARGET:g} within "
+            f"{STEPS:,} steps. "
             "Noise, batches, clipping and schedules are left out. Slopes are fitted from k = 30 up."
         ]
 

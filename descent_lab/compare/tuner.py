@@ -37,7 +37,8 @@ class Tuning(Comparison):
                 self.notes.append(f"{label}: no trial {failure} within {scenario.steps:,} steps.")
             elif result.edges:
                 self.notes.append(
-                    f"{label}: the best {' and '.join(result.edges)} lies at the edge of the range searched."
+                    f"{label}: the best {' and '.join(result.edges)} lies at the edge of the "
+                    "range searched."
                 )
 
     def table(self) -> list[dict[str, Any]]:

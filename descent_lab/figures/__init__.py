@@ -1,1 +1,1 @@
-"""Results in, Plotly figures out. Figures are plain dicts: validating them takes longer than a race."""
+"""Results in, Plotly figures out: as plain dicts, since validating takes longer than a race."""

@@ -10,7 +10,7 @@ from descent_lab.figures.style import Figure
 from surfaces import landmarks
 from surfaces.kinds import Kind
 from surfaces.surface import Surface
-from surfaces.view import View
+from surfaces.view import View, tidy
 
 LEVELS = 18
 LANDMARK_SYMBOLS = {
@@ -132,7 +132,7 @@ def landscape_figure(surface: Surface, view: View) -> Figure:
     }
     ticks = np.array([0, 0.5, 1])
     losses = [
-        f"{round(loss / (relief.high - relief.low), 9) * (relief.high - relief.low):.3g}"
+        f"{float(f'{tidy(loss, (relief.high - relief.low) / 100):.3g}'):g}"
         for loss in relief.loss(ticks)
     ]
     depth = view.size[1] / view.size[0] if view.has_equal_units else 1
@@ -162,7 +162,7 @@ def landscape_figure(surface: Surface, view: View) -> Figure:
 
 @np.errstate(all="ignore")
 def gradient_field(surface: Surface, sampled: View) -> dict[str, Any]:
-    """Downhill directions on a lattice. Strength is the rank of the slope, as slopes span decades."""
+    """Downhill directions on a lattice. Slopes span decades, so strength is their rank."""
     shape = sampled.size[0] / sampled.size[1] if surface.view.has_equal_units else 1.5
     rows = int(np.clip(np.sqrt(560 / shape), 8, 40))
     x, y = (axis.ravel() for axis in sampled.cells(560 // rows, rows))

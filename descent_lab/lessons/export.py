@@ -38,7 +38,8 @@ def course_pages() -> Iterator[tuple[str, bytes]]:
     for name, lesson in lessons.items():
         yield f"{name}.html", lesson_page(lesson, "index.html")
     items = (
-        f'<li><a href="{name}.html">{html.escape(lesson.title)}</a>{html.escape(lesson.summary)}</li>'
+        f'<li><a href="{name}.html">{html.escape(lesson.title)}</a>'
+        f"{html.escape(lesson.summary)}</li>"
         for name, lesson in lessons.items()
     )
     yield "index.html", INDEX.format(items="\n".join(items)).encode()

@@ -136,7 +136,7 @@ export function drawAnatomy(pen, plane, { theme, unit }, { path, colour }, inspe
     measuredAt && "○ gradient measured here",
   ];
   for (const [i, note] of notes.filter(Boolean).entries()) {
-    label(pen, String(note), [plane.frame[0] + 8, plane.frame[3] + size * (1 + 1.2 * i)], {
+    label(pen, String(note), [plane.frame[0] + 8, plane.frame[2] - size * (1 + 1.2 * i)], {
       colour: theme.ink,
       size,
       halo,

@@ -176,7 +176,7 @@ export class ContourPane extends Pane {
       if (!head) continue;
       const text =
         trail.run.label.length > 26 ? `${trail.run.label.slice(0, 25)}…` : trail.run.label;
-      const width = 0.5 * size * text.length;
+      const width = 0.57 * size * text.length;
       const x = Math.max(
         left + 2,
         head.at[0] + gap + width > right ? head.at[0] - gap - width : head.at[0] + gap,

@@ -16,16 +16,19 @@ from descent_lab.player.inspector import inspector_part
 from descent_lab.player.manifest import most_points, race_manifest, theme_part
 from descent_lab.player.parts import Part, contour_part, derivatives_part, run_part, scene_part
 from descent_lab.player.probe import probe_part
-from descent_lab.resolve import effort, resolve
+from descent_lab.resolve import effort, formula_of, resolve
 from descent_lab.runs import Run
-from descent_lab.scenario import FittedSurface, Resolved, Scenario, SurfaceSpec
+from descent_lab.scenario import FittedSurface, Resolved, Scenario, SurfaceSpec, TypedSurface
 from surfaces.view import View
 
 CACHE_BYTES = 48_000_000
 SECONDS_IN_SERVER = 0.2
-"""Processor time that one change may take from other visitors before workers take over."""
+"""Processor time that one change's runs may take from other visitors before workers take over."""
+SECONDS_FOR_LONG_RACE = 0.02
+"""Enough to find out that a run with a long budget needs only a few steps."""
+LONG_RACE = 40_000
 HEAVY_EFFORT = 45
-LONG_RUN = 20_000
+HEAVY_DEPTH = 10
 
 _parts: LRUCache[str, Part] = LRUCache(CACHE_BYTES, lambda part: len(part.content) + 2000)
 _resolved: LRUCache[str, dict[str, Any]] = LRUCache(512)
@@ -50,9 +53,14 @@ class Prepared(NamedTuple):
 
 
 def is_heavy(spec: SurfaceSpec) -> bool:
-    if isinstance(spec, FittedSurface) and isinstance(spec.data, str):
-        return False
-    return effort(spec) > HEAVY_EFFORT
+    if isinstance(spec, TypedSurface):
+        formula = formula_of(spec)
+        return formula.operations > HEAVY_EFFORT or formula.depth > HEAVY_DEPTH
+    return (
+        isinstance(spec, FittedSurface)
+        and not isinstance(spec.data, str)
+        and effort(spec) > HEAVY_EFFORT
+    )
 
 
 def resolved(scenario: Scenario, tick: Callable[[], object]) -> Resolved:
@@ -93,9 +101,7 @@ def prepare(
 
     typeset = want(derivatives_part, spec)
     if not with_paths:
-        return Prepared(
-            race, {}, {}, _obtain(wanted, held, is_heavy(spec), tick)[typeset].facts["mathml"]
-        )
+        return Prepared(race, {}, {}, _obtain(wanted, held, race, tick)[typeset].facts["mathml"])
     alone = [
         race.model_copy(update={"optimizers": (entry.model_copy(update={"label": None}),)})
         for entry in race.optimizers
@@ -120,7 +126,7 @@ def prepare(
         want(_path, one, race.steps + 1 if i == inspected else most_points(race))
         for i, one in enumerate(alone)
     ]
-    parts = _obtain(wanted, held, is_heavy(spec), tick)
+    parts = _obtain(wanted, held, race, tick)
     return Prepared(
         race,
         race_manifest(race, runs, [parts[key] for key in runs]) | keys,
@@ -130,19 +136,23 @@ def prepare(
 
 
 def _obtain(
-    wanted: dict[str, partial[Part]], held: dict[str, Part], heavy: bool, tick: Callable[[], object]
+    wanted: dict[str, partial[Part]],
+    held: dict[str, Part],
+    race: Resolved,
+    tick: Callable[[], object],
 ) -> dict[str, Part]:
     with _lock:
         parts = {key: part for key in wanted if (part := held.get(key) or _parts.get(key))}
     missing = [key for key in wanted if key not in parts]
-    deadline = time.thread_time() + SECONDS_IN_SERVER
+    heavy, is_long = is_heavy(race.surface), race.steps * len(race.optimizers) > LONG_RACE
+    deadline = time.thread_time() + (SECONDS_FOR_LONG_RACE if is_long else SECONDS_IN_SERVER)
     for key in missing:
         call, left = wanted[key], deadline - time.thread_time()
         if call.func not in (_path, _inspection):
             if not heavy or call.func is theme_part:
                 parts[key] = call()
                 deadline = time.thread_time() + left
-        elif not heavy and left > 0 and not _is_surely_long(call.args[0]):
+        elif not heavy and left > 0:
             with suppress(TimeoutError):
                 parts[key] = call(seconds=left)
     if remaining := [key for key in missing if key not in parts]:
@@ -156,7 +166,3 @@ def _obtain(
             (key, parts[key]) for key in missing if len(parts[key].content) < CACHE_BYTES / 100
         )
     return parts
-
-
-def _is_surely_long(alone: Resolved) -> bool:
-    return alone.steps > LONG_RUN and not alone.optimizers[0].optimizer.is_judged_every_step

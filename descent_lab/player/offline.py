@@ -101,4 +101,7 @@ def race_page(scenario: Resolved, runs: Sequence[Run]) -> bytes:
 def as_iframe(content: bytes) -> str:
     """For notebooks: a frame keeps each player's scripts and styles to itself."""
     style = "width:100%;height:700px;border:0"
-    return f'<div><iframe title="Descent Lab race" allow="fullscreen" style="{style}" srcdoc="{html.escape(content.decode())}"></iframe></div>'
+    return (
+        f'<div><iframe title="Descent Lab race" allow="fullscreen" style="{style}" '
+        f'srcdoc="{html.escape(content.decode())}"></iframe></div>'
+    )

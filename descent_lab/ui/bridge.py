@@ -1,4 +1,4 @@
-"""Carries parts to the page's own widgets, and their edits back. `player/streamlit.js` is the other end."""
+"""Carries parts to the page's own widgets, and their edits back, through `player/streamlit.js`."""
 
 import secrets
 from collections.abc import Mapping
@@ -19,11 +19,13 @@ MOST_EDITS = 100
 def _component() -> Any:
     # The address is relative to the page, so it holds under any sub-path. Asking for all the
     # modules at once spares a round trip for each level of imports.
+    modules = [name for name in assets.files() if name.endswith(".js") and name != "offline.js"]
     loader = f"""
         const at = (name) => new URL(`lab/{assets.version()}/${{name}}`, location.href).href;
         window.descentLab ??= (() => {{
-          for (const name of {[name for name in assets.files() if name.endswith(".js") and name != "offline.js"]})
-            document.head.append(Object.assign(document.createElement("link"), {{ rel: "modulepreload", href: at(name) }}));
+          for (const name of {modules})
+            document.head.append(Object.assign(document.createElement("link"),
+              {{ rel: "modulepreload", href: at(name) }}));
           return import(at("streamlit.js"));
         }})();
         export default async (component) => (await window.descentLab).mount(component);

@@ -80,7 +80,7 @@ def _index(visit: Visit) -> None:
     pages.show_error(visit.lesson.error)
     with st.container(horizontal=True, key="lessons"):
         for number, (name, lesson) in enumerate(builtin_lessons().items(), 1):
-            with st.container(border=True, width=310, gap="xxsmall"):
+            with st.container(border=True, height="stretch", gap="xxsmall"):
                 st.button(
                     f"**{number}. {lesson.title}**",
                     name,

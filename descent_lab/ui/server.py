@@ -92,6 +92,8 @@ async def _lifespan(app: Any) -> AsyncIterator[None]:
     gc.collect()
     gc.freeze()
     yield
+    # A signal ends the server without the usual exit handlers, which would orphan the workers.
+    workers.pool().shut_down()
 
 
 def app_arguments(lifespan: Any = _lifespan) -> dict[str, Any]:

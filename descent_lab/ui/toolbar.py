@@ -102,6 +102,7 @@ def race_toolbar(bench: Bench, scenario: Resolved, steps: int) -> None:
                 download(label, name, partial(_export, scenario, write), disabled=too_long)
             if steps > MOST_EXPORTED_STEPS:
                 st.caption(
-                    f"Paths of over {MOST_EXPORTED_STEPS:,} steps in all are saved with `descent-lab export`."
+                    f"Paths of over {MOST_EXPORTED_STEPS:,} steps in all are saved with "
+                    "`descent-lab export`."
                 )
             st.caption("For a video, GIF or picture, press **Record**.")

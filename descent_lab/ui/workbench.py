@@ -1,4 +1,4 @@
-"""What the race, lesson and compare pages share: the address, the edits, the form and the player."""
+"""What the race, lesson and compare pages share: address, edits, form and player."""
 
 from collections.abc import Callable
 from typing import Any

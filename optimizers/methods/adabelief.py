@@ -45,7 +45,8 @@ ADABELIEF = Optimizer(
     summary="Adam that divides by how surprising the gradient is, not by how large.",
     equations=(
         FIRST_MOMENT,
-        r"v \leftarrow \beta_2 v + (1 - \beta_2) (g - m)^2 + \bar\epsilon, \quad \hat v = v / (1 - \beta_2^t)",
+        r"v \leftarrow \beta_2 v + (1 - \beta_2) (g - m)^2 + \bar\epsilon, "
+        r"\quad \hat v = v / (1 - \beta_2^t)",
         r"p \leftarrow p - \eta \hat m / (\sqrt{\hat v} + \epsilon)",
     ),
     paper="Zhuang and others (2020), AdaBelief optimizer",

@@ -65,7 +65,9 @@ ADAM = Optimizer(
     name="adam",
     title="Adam",
     family=Family.ADAM,
-    summary="Momentum's mean gradient over RMSprop's gradient size, corrected for starting at zero.",
+    summary=(
+        "Momentum's mean gradient over RMSprop's gradient size, corrected for starting at zero."
+    ),
     equations=(
         FIRST_MOMENT,
         SECOND_MOMENT,

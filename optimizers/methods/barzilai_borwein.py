@@ -31,7 +31,8 @@ BARZILAI_BORWEIN = Optimizer(
     summary="Takes its rate from the curvature along its last step. The loss may rise on the way.",
     equations=(
         r"s = p - p_{\text{old}}, \quad y = g - g_{\text{old}}",
-        r"\alpha_{\text{long}} = s^\top s / s^\top y, \quad \alpha_{\text{short}} = s^\top y / y^\top y",
+        r"\alpha_{\text{long}} = s^\top s / s^\top y, "
+        r"\quad \alpha_{\text{short}} = s^\top y / y^\top y",
         r"p \leftarrow p \part1{- \alpha g}",
     ),
     paper="Barzilai and Borwein (1988), Two-point step size gradient methods",

@@ -18,7 +18,8 @@ BFGS = quasi_newton_method(
     title="BFGS",
     summary="Learns the inverse Hessian as it goes, and soon mends a bad estimate.",
     equations=(
-        r"G \leftarrow \left(I - \frac{s y^\top}{s^\top y}\right) G \left(I - \frac{y s^\top}{s^\top y}\right) + \frac{s s^\top}{s^\top y}",
+        r"G \leftarrow \left(I - \frac{s y^\top}{s^\top y}\right) G \left(I - \frac{y "
+        r"s^\top}{s^\top y}\right) + \frac{s s^\top}{s^\top y}",
     ),
     paper="Broyden, Fletcher, Goldfarb and Shanno (1970); Nocedal and Wright (2006), Algorithm 6.1",
     pytorch="Not in PyTorch. SciPy's `BFGS` has the same update and other trial steps.",

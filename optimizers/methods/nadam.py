@@ -47,7 +47,8 @@ NADAM = Optimizer(
     equations=(
         r"m \leftarrow \beta_1 m + (1 - \beta_1) g, \quad \hat m = m / (1 - \beta_1^t)",
         SECOND_MOMENT,
-        r"p \leftarrow p - \frac{\eta}{\sqrt{\hat v} + \epsilon} \left( \part1{\beta_1 \hat m} + \part2{\frac{(1 - \beta_1) g}{1 - \beta_1^t}} \right)",
+        r"p \leftarrow p - \frac{\eta}{\sqrt{\hat v} + \epsilon} \left( \part1{\beta_1 \hat m} "
+        r"+ \part2{\frac{(1 - \beta_1) g}{1 - \beta_1^t}} \right)",
     ),
     paper="Dozat (2016), Incorporating Nesterov momentum into Adam, in the form of Ruder (2016)",
     pytorch="`NAdam` warms β₁ up on a schedule, and optax corrects m with the next step's power.",

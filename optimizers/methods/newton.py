@@ -18,7 +18,9 @@ NEWTON = Optimizer(
     name="newton",
     title="Newton",
     family=Family.NEWTON,
-    summary="Jumps to where the local quadratic is level, be that a minimum, a saddle or a maximum.",
+    summary=(
+        "Jumps to where the local quadratic is level, be that a minimum, a saddle or a maximum."
+    ),
     equations=(r"p \leftarrow p \part1{- \eta H^{-1} g}",),
     paper="Nocedal and Wright (2006), Numerical Optimization, section 3.3",
     pytorch="Not in PyTorch.",

@@ -46,7 +46,8 @@ RADAM = Optimizer(
         SECOND_MOMENT,
         r"n = N - 2 t \beta_2^t / (1 - \beta_2^t), \quad N = 2 / (1 - \beta_2) - 1",
         r"r^2 = \frac{(n - 4)(n - 2) N}{(N - 4)(N - 2) n}",
-        r"p \leftarrow p - \eta r \hat m / \sqrt{\hat v} \text{ if } n > 5, \text{ else } p - \eta \hat m",
+        r"p \leftarrow p - \eta r \hat m / \sqrt{\hat v} \text{ if } n > 5, "
+        r"\text{ else } p - \eta \hat m",
     ),
     paper="Liu and others (2020), On the variance of the adaptive learning rate and beyond",
     pytorch="The same as `RAdam`, which adds ε to √v before the bias correction.",

@@ -28,10 +28,13 @@ RPROP = Optimizer(
     family=Family.ADAPTIVE,
     summary="Uses only the gradient's sign: steps grow while it holds and shrink when it flips.",
     equations=(
-        r"\Delta \leftarrow \eta^+ \Delta \text{ if the sign held}, \; \eta^- \Delta \text{ if it flipped}",
+        r"\Delta \leftarrow \eta^+ \Delta \text{ if the sign held}, \; "
+        r"\eta^- \Delta \text{ if it flipped}",
         r"p \leftarrow p \part1{- \Delta \, \text{sign}(g)} \text{ unless it flipped}",
     ),
-    paper="Riedmiller and Braun (1993), A direct adaptive method for faster backpropagation learning",
+    paper=(
+        "Riedmiller and Braun (1993), A direct adaptive method for faster backpropagation learning"
+    ),
     pytorch="The same as `Rprop`.",
     parameters=(
         rate("The size of the first step."),

@@ -30,7 +30,8 @@ SADDLE_FREE_NEWTON = Optimizer(
     summary="Newton with the size of each curvature but not its sign, so saddles repel it.",
     equations=(
         r"H = \lambda_1 u_1 u_1^\top + \lambda_2 u_2 u_2^\top",
-        r"p \leftarrow p \part1{- \frac{\eta \, u_1^\top g}{|\lambda_1| + \delta} u_1} \part2{- \frac{\eta \, u_2^\top g}{|\lambda_2| + \delta} u_2}",
+        r"p \leftarrow p \part1{- \frac{\eta \, u_1^\top g}{|\lambda_1| + \delta} u_1} "
+        r"\part2{- \frac{\eta \, u_2^\top g}{|\lambda_2| + \delta} u_2}",
     ),
     paper="Dauphin and others (2014), Identifying and attacking the saddle point problem",
     pytorch="Not in PyTorch.",

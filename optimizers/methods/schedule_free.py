@@ -37,7 +37,9 @@ SCHEDULE_FREE = Optimizer(
         r"z \leftarrow z - \eta g",
     ),
     paper="Defazio, Yang, Mehta, Mishchenko, Khaled and Cutkosky (2024), The road less scheduled",
-    pytorch="Not in PyTorch. The authors' package leaves the start out of the mean; the paper does not.",
+    pytorch=(
+        "Not in PyTorch. The authors' package leaves the start out of the mean; the paper does not."
+    ),
     parameters=(
         RATE,
         memory_weight("beta", r"\beta", 0.9, "How near the mean the gradient is taken."),

@@ -90,7 +90,8 @@ TRUST_REGION = Optimizer(
     equations=(
         r"\part1{d} = \arg\min_{\|d\| \le \Delta} \; g^\top d + d^\top H d / 2",
         r"r = \text{actual fall} / \text{promised fall}",
-        r"\Delta \leftarrow \Delta / 4 \text{ if } r < 1/4, \; 2 \Delta \text{ if } r > 3/4 \text{ at the edge}",
+        r"\Delta \leftarrow \Delta / 4 \text{ if } r < 1/4, \; "
+        r"2 \Delta \text{ if } r > 3/4 \text{ at the edge}",
         r"p \leftarrow p + \part1{d} \text{ once } r > 0.15",
     ),
     paper="Moré and Sorensen (1983); Nocedal and Wright (2006), Algorithms 4.1 and 4.3",

@@ -78,7 +78,8 @@ def as_classes(v: Any) -> Any:
     classes = np.unique(v)
     if len(classes) != 2:
         raise SurfaceError(
-            f"logistic regression needs a y column of two classes, such as 0 and 1, and this one has {len(classes):,}."
+            "logistic regression needs a y column of two classes, such as 0 and 1, "
+            f"and this one has {len(classes):,}."
         )
     return 1.0 * (v == classes[1])
 

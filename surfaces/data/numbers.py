@@ -5,11 +5,15 @@ from collections.abc import Iterable
 
 _CURRENCY = r"[$€£¥₹%]|CHF|EUR|USD|GBP|kr\.?|zł|R\$"
 _DECORATION = re.compile(rf"{_CURRENCY}|^'|(?<=\d)[ '’\u00a0\u202f\u2009](?=\d{{3}}(?!\d))")
+# Typographic minus signs, and the full-width forms of East Asian keyboards.
+_ASCII_FORMS = {ord("−"): "-", ord("–"): "-"} | {
+    0xFEE0 + code: chr(code) for code in range(33, 127)
+}
 
 
 def _spelling(decimal: str, thousands: str) -> re.Pattern[str]:
     whole = rf"(\d+|[1-9]\d{{0,2}}(\{thousands}\d{{2,3}})*\{thousands}\d{{3}})"
-    return re.compile(rf"[-+]?({whole}(\{decimal}\d*)?|\{decimal}\d+)([eE][-+]?\d+)?")
+    return re.compile(rf"[-+]?({whole}(\{decimal}\d*)?|\{decimal}\d+)([eE][-+]?\d+)?", re.ASCII)
 
 
 SPELLINGS = {".": _spelling(".", ","), ",": _spelling(",", ".")}
@@ -17,7 +21,7 @@ SPELLINGS = {".": _spelling(".", ","), ",": _spelling(",", ".")}
 
 def plain(cell: str) -> str:
     """Without currency, percent sign or spaced thousands; (5) and 5- become -5."""
-    text = _DECORATION.sub("", cell.strip()).replace("−", "-").replace("–", "-").strip()
+    text = _DECORATION.sub("", cell.translate(_ASCII_FORMS).strip()).strip()
     if text[:1] + text[-1:] == "()":
         return "-" + text[1:-1].strip()
     if text[-1:] == "-":

@@ -25,10 +25,12 @@ _MISSING = {"", "-", "?", "na", "n/a", "#n/a", "nan", "null", "none"}
 
 
 def decode(content: bytes) -> str:
-    match = charset_normalizer.from_bytes(content, cp_isolation=ENCODINGS, threshold=1.0).best()
-    if match is None or "\0" in str(match):
+    matches = charset_normalizer.from_bytes(content, cp_isolation=ENCODINGS, threshold=np.inf)
+    # Any bytes spell something in Windows-1252, but they are never valid UTF-8 by chance.
+    ranked = sorted(matches, key=lambda match: "utf_8" not in match.could_be_from_charset)
+    if not (texts := [text for text in map(str, ranked) if "\0" not in text]):
         raise SurfaceError("this is not a text file. From a spreadsheet, save it as CSV.")
-    return str(match)
+    return texts[0]
 
 
 @dataclass(frozen=True, eq=False)

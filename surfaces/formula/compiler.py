@@ -28,7 +28,7 @@ class Functions(NamedTuple):
 
 
 def _factored(total: Any) -> tuple[Any, ...]:
-    """A sum as factors, so that the names and the number in all its terms are multiplied in once."""
+    """A sum as factors, so that what all its terms share is multiplied in once."""
     sizes, rests = zip(*(term.as_coeff_Mul() for term in total.args), strict=True)
     names = set.intersection(*({f for f in sympy.Mul.make_args(r) if f.is_Symbol} for r in rests))
     size = min(map(abs, sizes))

@@ -59,7 +59,9 @@ class _Differentiator:
     def shorten(self, expression: Any) -> Any:
         """Short products stay inline, where their signs and coefficients merge for free."""
         factors = sympy.Mul.make_args(expression)
-        is_short = len(factors) <= 4 and all(f.is_Atom or f.is_Pow and f.exp == 2 for f in factors)
+        is_short = len(factors) <= 4 and all(
+            f.is_Atom or (f.is_Pow and f.exp == 2) for f in factors
+        )
         return expression if is_short else self.name(expression)
 
     def jet(self, node: Any) -> Jet:

@@ -24,6 +24,7 @@ class Formula:
     letters: tuple[str, ...]
     """Every letter besides x and y: each is a parameter."""
     operations: int
+    depth: int
 
 
 @cache
@@ -52,7 +53,7 @@ def parse(text: str) -> Formula:
     if len(letters) > MOST_LETTERS:
         problem = f"the formula has more than {MOST_LETTERS} letters besides x and y."
         raise FormulaError(problem, text, max(text.find(letter) for letter in letters))
-    return Formula(node.expression, node.inner, tuple(letters), node.operations)
+    return Formula(node.expression, node.inner, tuple(letters), node.operations, node.depth)
 
 
 def _unexpected(error: UnexpectedToken, text: str) -> tuple[str, str, int]:

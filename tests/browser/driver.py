@@ -117,7 +117,8 @@ class Tab:
         camera = self.until(
             lambda: self.plotly(
                 "surface3d",
-                "plot._fullLayout?.scene?._scene?.glplot?.cameraParams && plot._fullLayout.scene._scene.getCamera()",
+                "plot._fullLayout?.scene?._scene?.glplot?.cameraParams && "
+                "plot._fullLayout.scene._scene.getCamera()",
             )
         )
         return np.array(list(camera["eye"].values()))
@@ -127,7 +128,8 @@ class Tab:
         return self.plotly(
             "contour",
             f"""{{ const {{ xaxis, yaxis }} = plot._fullLayout, box = plot.getBoundingClientRect();
-                return [box.left + xaxis._offset + xaxis.l2p({x}), box.top + yaxis._offset + yaxis.l2p({y})]; }}""",
+                return [box.left + xaxis._offset + xaxis.l2p({x}),
+                        box.top + yaxis._offset + yaxis.l2p({y})]; }}""",
         )
 
     def middle_of(self, view):

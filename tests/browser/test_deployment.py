@@ -66,7 +66,8 @@ def test_replicas_behind_nginx_under_a_sub_path(visit, tmp_path):
             for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
         )
         (tmp_path / "nginx.conf").write_text(
-            f"daemon off; master_process off; pid pid; events {{}} http {{ access_log off; {folders} {site} }}"
+            "daemon off; master_process off; pid pid; "
+            f"events {{}} http {{ access_log off; {folders} {site} }}"
         )
         with Server(
             nginx, "-p", tmp_path, "-c", "nginx.conf", "-e", "stderr", base="descent", port=port

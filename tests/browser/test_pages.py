@@ -210,7 +210,8 @@ def test_axe_finds_nothing_in_our_pages(visit, server, scheme):
         page.evaluate(axe.read_text())
         # Streamlit's own frame is not ours to mend.
         violations = page.evaluate(
-            "axe.run('.dl, [data-testid=stMainBlockContainer]', { runOnly: ['wcag2a', 'wcag2aa', 'wcag21a', 'wcag21aa', 'wcag22aa'] })"
+            "axe.run('.dl, [data-testid=stMainBlockContainer]', { runOnly: ['wcag2a', "
+            "'wcag2aa', 'wcag21a', 'wcag21aa', 'wcag22aa'] })"
         )["violations"]
         found += [
             (path, rule["id"], node["html"][:120]) for rule in violations for node in rule["nodes"]

@@ -116,7 +116,8 @@ def test_switching_surface_30_times_keeps_one_webgl_context(race):
 def test_the_last_of_two_quick_slider_moves_wins(race):
     tab = race()
     tab.page.get_by_role("slider", name="rate").first.evaluate(
-        """(slider) => { for (const notch of [60, 170]) { slider.value = notch; slider.dispatchEvent(new Event("input")); } }"""
+        """(slider) => { for (const notch of [60, 170]) {
+            slider.value = notch; slider.dispatchEvent(new Event("input")); } }"""
     )
     rate = float(tab.field(RATE).input_value())
     tab.until(lambda: tab.scenario.optimizers[0].params["lr"] == rate)
@@ -155,7 +156,9 @@ def test_the_overlay_lies_on_plotlys_own_marks_after_a_turn_a_zoom_and_a_resize(
         ours = tab.ink(view)
         tab.plotly(
             view,
-            f"Plotly.addTraces(plot, {{ {trace}, x: [-1], y: [-1], mode: 'markers', marker: {{ color: '#ff00ff', size: 9 }} }})",
+            "Plotly.addTraces(plot, "
+            f"{{ {trace}, x: [-1], y: [-1], mode: 'markers', "
+            "marker: { color: '#ff00ff', size: 9 } })",
         )
         theirs = pixels_of_colour(
             tab.picture(view, style=".dl-layer, .dl-start { display: none }"), "#ff00ff", 80

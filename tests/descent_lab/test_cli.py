@@ -72,10 +72,15 @@ def test_all_lessons_export_with_an_index(command):
 @pytest.mark.parametrize(
     ("line", "message"),
     [
-        ("run missing.json", "cannot read missing.json"), ("export race.json race.json", "scenario file itself"), ("export race.json out.pdf", "must end in"),
-        ("export race.json nowhere/out.csv", "cannot write"), ("sweep race.json --x rho", "x: "), ("lesson adan out.html", 'Did you mean "adam"'), ("--port 0", "--port: "),
+        ("run missing.json", "cannot read missing.json"),
+        ("export race.json race.json", "scenario file itself"),
+        ("export race.json out.pdf", "must end in"),
+        ("export race.json nowhere/out.csv", "cannot write"),
+        ("sweep race.json --x rho", "x: "),
+        ("lesson adan out.html", 'Did you mean "adam"'),
+        ("--port 0", "--port: "),
     ],
-)  # fmt: skip
+)
 def test_bad_input_exits_2_with_a_message(command, line, message):
     assert message in command(line, 2)
     assert [path.name for path in Path().iterdir()] == ["race.json"]

@@ -308,6 +308,10 @@ def test_a_teachers_lesson_reads_however_it_was_saved(encoding):
     assert parse_lesson(text.encode(encoding)).stages[0].watch == "Die Größe ändert sich."
 
 
+def test_rare_characters_in_utf_8_are_not_taken_for_another_encoding():
+    assert parse_lesson(OWN.replace("Mine", "韭枫波疵" * 9).encode()).title == "韭枫波疵" * 9
+
+
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [

@@ -24,14 +24,46 @@ def functions(text, *values):
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        *((text, 5) for text in ("x^2+y^2", "x**2 + y**2", "x² + y²", "f(x, y) = x^2 + y^2", "z = X^2 + Y^2", "F(X,Y)=x^{2}+[y]^2", "5")),
-        ("2x(1+x) + y^2", 8), ("-x^2 + y^2", 3), ("x − 3×y·2", -11), ("√(y+2) π", 2 * np.pi), ("2^3^y", 512),
-        ("y^-2", 0.25), ("y⁻¹", 0.5), ("8/y/y", 2), ("1/2y", 1), ("--x", 1), ("2e-1y", 0.4), ("2e^x", 2 * np.e),
-        ("xy + 2xy", 6), ("xsin(y)", np.sin(2)), ("sin 2x cos y", np.sin(2) * np.cos(2)), ("sin²y + cos^2(y)", 1),
-        ("sin(y)^2", np.sin(2) ** 2), ("||x| - 3*|y||", 5), ("|x||y|", 2), ("ln|x-y|", 0), ("max(x, y, 0) - min(x, -y)", 4),
-        ("log10(50y) + log2(y) + log(e)", 4), ("Sin(PI/y)", 1), ("cos(30y°)", 0.5), ("cbrt(-4y)", -2), ("(-y)^3", -8),
+        *(
+            (text, 5)
+            for text in (
+                "x^2+y^2",
+                "x**2 + y**2",
+                "x² + y²",
+                "f(x, y) = x^2 + y^2",
+                "z = X^2 + Y^2",
+                "F(X,Y)=x^{2}+[y]^2",
+                "5",
+            )
+        ),
+        ("2x(1+x) + y^2", 8),
+        ("-x^2 + y^2", 3),
+        ("x − 3×y·2", -11),
+        ("√(y+2) π", 2 * np.pi),
+        ("2^3^y", 512),
+        ("y^-2", 0.25),
+        ("y⁻¹", 0.5),
+        ("8/y/y", 2),
+        ("1/2y", 1),
+        ("--x", 1),
+        ("2e-1y", 0.4),
+        ("2e^x", 2 * np.e),
+        ("xy + 2xy", 6),
+        ("xsin(y)", np.sin(2)),
+        ("sin 2x cos y", np.sin(2) * np.cos(2)),
+        ("sin²y + cos^2(y)", 1),
+        ("sin(y)^2", np.sin(2) ** 2),
+        ("||x| - 3*|y||", 5),
+        ("|x||y|", 2),
+        ("ln|x-y|", 0),
+        ("max(x, y, 0) - min(x, -y)", 4),
+        ("log10(50y) + log2(y) + log(e)", 4),
+        ("Sin(PI/y)", 1),
+        ("cos(30y°)", 0.5),
+        ("cbrt(-4y)", -2),
+        ("(-y)^3", -8),
     ],
-)  # fmt: skip
+)
 def test_value_at_one_two(text, expected):
     assert functions(text).value(np.float64(1), np.float64(2)) == pytest.approx(expected, abs=1e-14)
 
@@ -79,15 +111,31 @@ def test_other_letters_are_parameters():
 @pytest.mark.parametrize(
     ("text", "position", "words"),
     [
-        ("x^2 +", 5, "ends where"), ("", 0, "ends where"), ("y + sinn(x)", 4, 'Did you mean "sin"'), ("foo(x)", 0, "not a known function"),
-        ("x.__class__", 1, "no meaning"), ('__import__("os")', 0, "no meaning"), ("lambda: 1", 6, "no meaning"),
-        ("x + 10^10^10", 6, "too large"), ("1e999 x", 0, "too large"), ("x + sqrt(-1)", 4, "no real value"), ("x / (2 - 2)", 2, "zero"),
-        ("(x + y", 0, "never closed"), ("x + y)", 5, "never opened"), ("x2", 1, "x\\^2"), ("1,5 x", 1, "point"), ("max(x)", 0, "two or more"),
-        ("y = x^2", 2, "no meaning"), ("(" * 30 + "x" + ")" * 30, 20, "nest"), ("(" * 5000 + "x" + ")" * 5000, 1000, "longer"),
-        ("-" * 900 + "x", 699, "operations"), ("x^" * 100 + "x", 119, "nest"), ("x+" * 300 + "x", 401, "operations"),
+        ("x^2 +", 5, "ends where"),
+        ("", 0, "ends where"),
+        ("y + sinn(x)", 4, 'Did you mean "sin"'),
+        ("foo(x)", 0, "not a known function"),
+        ("x.__class__", 1, "no meaning"),
+        ('__import__("os")', 0, "no meaning"),
+        ("lambda: 1", 6, "no meaning"),
+        ("x + 10^10^10", 6, "too large"),
+        ("1e999 x", 0, "too large"),
+        ("x + sqrt(-1)", 4, "no real value"),
+        ("x / (2 - 2)", 2, "zero"),
+        ("(x + y", 0, "never closed"),
+        ("x + y)", 5, "never opened"),
+        ("x2", 1, "x\\^2"),
+        ("1,5 x", 1, "point"),
+        ("max(x)", 0, "two or more"),
+        ("y = x^2", 2, "no meaning"),
+        ("(" * 30 + "x" + ")" * 30, 20, "nest"),
+        ("(" * 5000 + "x" + ")" * 5000, 1000, "longer"),
+        ("-" * 900 + "x", 699, "operations"),
+        ("x^" * 100 + "x", 119, "nest"),
+        ("x+" * 300 + "x", 401, "operations"),
     ],
     ids=lambda value: str(value)[:20],
-)  # fmt: skip
+)
 def test_refusal_points_at_the_place(text, position, words):
     with pytest.raises(FormulaError, match=words) as refusal:
         parse(text)

@@ -17,13 +17,20 @@ def census(surface):
 @pytest.mark.parametrize(
     ("name", "counts", "point", "loss"),
     [
-        ("rosenbrock", (1, 0, 0), (1, 1), 0), ("saddle", (0, 1, 0), (0, 0), 0), ("monkey_saddle", (0, 1, 0), (0, 0), 0),
-        ("beale", (1, 1, 0), (3, 0.5), 0), ("booth", (1, 0, 0), (1, 3), 0), ("himmelblau", (4, 4, 1), (3, 2), 0),
-        ("six_hump_camel", (6, 7, 2), (0.089842, -0.712656), -1.031628), ("rastrigin", (25, 40, 16), (0, 0), 0),
-        ("ackley", (25, 40, 16), (0, 0), 0), ("kink", (1, 0, 0), (0, 0), 0), ("quartic", (1, 0, 0), (0, 0), 0),
+        ("rosenbrock", (1, 0, 0), (1, 1), 0),
+        ("saddle", (0, 1, 0), (0, 0), 0),
+        ("monkey_saddle", (0, 1, 0), (0, 0), 0),
+        ("beale", (1, 1, 0), (3, 0.5), 0),
+        ("booth", (1, 0, 0), (1, 3), 0),
+        ("himmelblau", (4, 4, 1), (3, 2), 0),
+        ("six_hump_camel", (6, 7, 2), (0.089842, -0.712656), -1.031628),
+        ("rastrigin", (25, 40, 16), (0, 0), 0),
+        ("ackley", (25, 40, 16), (0, 0), 0),
+        ("kink", (1, 0, 0), (0, 0), 0),
+        ("quartic", (1, 0, 0), (0, 0), 0),
         ("styblinski_tang", (4, 4, 1), (-2.903534, -2.903534), -78.332331),
     ],
-)  # fmt: skip
+)
 def test_known_stationary_points(name, counts, point, loss):
     surface = BUILTINS[name].surface({})
     assert census(surface) == counts
@@ -65,11 +72,17 @@ def test_the_ravine_turns_and_keeps_its_curvatures():
 @pytest.mark.parametrize(
     ("text", "counts", "inside"),
     [
-        ("(x - 40)^2 + (y + 700)^2", (1, 0, 0), (40, -700)), ("x^3 - 3x + y^2", (1, 1, 0), (-1, 0)), ("|x - 1| + |y + 2|", (1, 0, 0), (1, -2)),
-        ("x e^(-x^2 - y^2)", (1, 0, 1), (0.7, 0)), ("e^x + ln(y)", (0, 0, 0), (0, 1)), ("1 / (x^2 + y^2)", (0, 0, 0), (0, 0)),
-        ("ln(x - 10) + y^2", (0, 0, 0), (11, 0)), ("sqrt(0.01 - x^2 - y^2)", (0, 0, 1), (0, 0)), ("5", (0, 0, 0), (0, 0)),
+        ("(x - 40)^2 + (y + 700)^2", (1, 0, 0), (40, -700)),
+        ("x^3 - 3x + y^2", (1, 1, 0), (-1, 0)),
+        ("|x - 1| + |y + 2|", (1, 0, 0), (1, -2)),
+        ("x e^(-x^2 - y^2)", (1, 0, 1), (0.7, 0)),
+        ("e^x + ln(y)", (0, 0, 0), (0, 1)),
+        ("1 / (x^2 + y^2)", (0, 0, 0), (0, 0)),
+        ("ln(x - 10) + y^2", (0, 0, 0), (11, 0)),
+        ("sqrt(0.01 - x^2 - y^2)", (0, 0, 1), (0, 0)),
+        ("5", (0, 0, 0), (0, 0)),
     ],
-)  # fmt: skip
+)
 def test_a_formula_gets_a_view_that_shows_it(text, counts, inside):
     surface = formula_surface(text, {})
     assert census(surface) == counts

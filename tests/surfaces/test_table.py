@@ -26,6 +26,7 @@ SAME = {
     ),
     "tabs": CLEAN.replace(",", "\t"),
     "tabs and decimal commas": GERMAN.replace(";", "\t"),
+    "full-width digits": CLEAN.replace("2.25", "２．２５"),
     "bars": CLEAN.replace(",", "|"),
     "aligned with spaces": CLEAN.replace(",", "   ").replace("\n", "\n "),
     "padded": CLEAN.replace(",", " , "),
