@@ -20,7 +20,7 @@ from descent_lab.scenario import (
     TypedSurface,
 )
 from optimizers import OPTIMIZERS
-from optimizers.default_rate import CLOSE_ENOUGH, default_rate, reachable_loss
+from optimizers.default_rate import CLOSE_ENOUGH, Bottom, bottom_below, default_rate
 from optimizers.loop import Task
 from optimizers.oracle import Conditions
 from optimizers.schedules import Schedule
@@ -75,29 +75,29 @@ def forget_chosen_rates() -> None:
 
 
 @_remembered
-def _goal(spec: SurfaceSpec) -> tuple[float, bool]:
+def _bottom(spec: SurfaceSpec) -> Bottom:
     surface = surface_of(spec)
-    return reachable_loss(surface, surface.start)
+    return bottom_below(surface, surface.start)
 
 
 @_remembered
 def chosen_rate(name: str, spec: SurfaceSpec, batch_size: int | None) -> float:
     surface = surface_of(spec)
     return default_rate(
-        OPTIMIZERS[name], surface, surface.start, _goal(spec), Conditions(batch_size=batch_size)
+        OPTIMIZERS[name], surface, surface.start, _bottom(spec), Conditions(batch_size=batch_size)
     )
 
 
 def has_minimum(spec: SurfaceSpec) -> bool:
     """Whether descent from the surface's own start comes to rest."""
-    return _goal(spec)[1]
+    return _bottom(spec).point is not None
 
 
 def default_target(spec: SurfaceSpec) -> float:
     """Nearly all the way down from the surface's own start; with no bottom, an escape."""
-    surface, (bottom, is_bounded) = surface_of(spec), _goal(spec)
+    surface, (bottom, point) = surface_of(spec), _bottom(spec)
     fall = abs(surface.value(*np.array(surface.start)) - bottom) or 1.0
-    margin = CLOSE_ENOUGH * fall if is_bounded else 0.1 * fall
+    margin = CLOSE_ENOUGH * fall if point else 0.1 * fall
     if isinstance(spec, FittedSurface):
         # On unscaled data, nearly all of the fall is over while the fit is still useless.
         margin = min(margin, max(0.05 * bottom, 1e-9 * fall))

@@ -19,6 +19,7 @@ from surfaces.kinds import Kind
 NEAR = 0.02
 """Within this share of the surface's size, a run is near a point."""
 
+UNREMARKABLE = {"batch all", "noise 0", "constant", "clip off"}
 VERDICTS = {
     Status.MINIMUM: "Reached a minimum",
     Status.SADDLE: "Stopped at a saddle",
@@ -60,7 +61,7 @@ def labels_of(scenario: Scenario) -> list[str]:
         twins = [other for k, other in traits.items() if k != i and entries[k].name == entry.name]
         for place, trait in enumerate(traits.get(i, ())):
             if any(twin[place] != trait for twin in twins):
-                words.append(trait)
+                words += [] if trait in UNREMARKABLE else [trait]
                 twins = [twin for twin in twins if twin[place] == trait]
         labels.append(entry.label or ", ".join(words))
     counts = Counter(labels)

@@ -237,7 +237,7 @@ class Scenario(Checked):
             "steps": (1, MOST_STEPS),
             "seed": (0, 2**32 - 1),
             "tolerance": (0, 1),
-            "target": (-1e300, 1e300),
+            "target": (-1e308, 1e308),
         }
         for key in limits.keys() & values:
             values[key] = check.number(

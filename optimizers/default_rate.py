@@ -3,7 +3,7 @@
 The fastest rate would sit at the edge of stability and blow up as soon as the start moved.
 """
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -44,13 +44,55 @@ def round_rates(low: float, high: float) -> Any:
     return rates[(low <= rates) & (rates <= high)]
 
 
-def reachable_loss(objective: Objective, start: tuple[float, float]) -> tuple[float, bool]:
-    """The loss at the bottom of the start's own valley, and whether there is such a bottom."""
+class Bottom(NamedTuple):
+    """The bottom of a start's own valley. Where there is none, the lowest loss in view."""
+
+    loss: float
+    point: tuple[float, float] | None
+
+
+def bottom_below(objective: Objective, start: tuple[float, float]) -> Bottom:
     careful = OPTIMIZERS["bfgs"]
     end = descend(Task(careful, objective, careful.defaults | {"line_search": "exact"}, 60), *start)
-    if distance_from_centre(objective, *end.point)[0] > 1 or end.status[0] == Status.UNBOUNDED:
-        return objective.scale.lowest, False
-    return float(objective.value(*end.point)[0]), True
+    x, y = end.point[:, 0]
+    if distance_from_centre(objective, x, y) > 1 or end.status[0] == Status.UNBOUNDED:
+        return Bottom(objective.scale.lowest, None)
+    return Bottom(float(objective.value(x, y)), (x, y))
+
+
+def _trials(task: Task, starts: Any) -> tuple[Any, Any]:
+    """x and y at every step, shape (steps, rows). A run that has ended stays where it is."""
+    x, y = np.full((2, TRIAL_STEPS + 1, starts.shape[1]), np.nan)
+
+    def record(block: Block) -> None:
+        for trail, points in ((x, block.xs), (y, block.ys)):
+            trail[block.first : block.last + 1, block.rows] = points
+            trail[block.last + 1 :, block.rows] = points[-1]
+
+    descend(task, starts[0], starts[1], record)
+    return x, y
+
+
+def _settling(left: Any, reach: Any, left_from_bottom: Any) -> tuple[Any, Any]:
+    """When each rate has arrived, and its score. `left` is the share of the fall still to go."""
+    worst_from_here = np.maximum.accumulate(left[::-1])[::-1]
+    score = worst_from_here[-20]
+    # Staying in view matters unless that means getting nowhere.
+    is_fit = reach <= (0.5 if score[reach <= 0.5].min(initial=np.inf) < 0.1 else 0.9)
+    holds_bottom = left_from_bottom[-20:].max(axis=0) <= CLOSE_ENOUGH
+    if (is_fit & holds_bottom & (score < 0.1)).any():
+        is_fit &= holds_bottom
+    score = np.where(is_fit, score, np.inf)
+    # Leave a margin: the next rate up must be safe too.
+    is_safe = is_fit & np.append(score[1:] <= 30 * CLOSE_ENOUGH, False)
+    return (worst_from_here <= CLOSE_ENOUGH) & is_safe, score
+
+
+def _escaping(left: Any, is_outside: Any, is_in_hole: Any) -> tuple[Any, Any]:
+    """With no bottom, arriving is leaving downhill, be it out of the view or into a hole."""
+    leaves = is_outside & (left < 1) | (left <= 0) | is_in_hole & np.roll(left < 1, 1, axis=0)
+    arrived = np.logical_or.accumulate(leaves)
+    return arrived, np.where(arrived[-1], np.argmax(arrived, axis=0) - TRIAL_STEPS, left[-1])
 
 
 @np.errstate(all="ignore")
@@ -58,49 +100,32 @@ def default_rate(
     optimizer: Optimizer,
     objective: Objective,
     start: tuple[float, float],
-    goal: tuple[float, bool],
+    bottom: Bottom,
     conditions: Conditions = PLAIN,
 ) -> float:
-    """`goal` is the surface's `reachable_loss`, which all methods share."""
     natural = natural_rate(optimizer, objective, start)
     if not optimizer.rate_can_vary:
         return float(round_rates(natural / 500, natural / 50)[-1])
     rates = round_rates(1e-6 * natural, natural / 2)
-    x, y = np.full((2, TRIAL_STEPS + 1, len(rates)), np.nan)
-
-    def record(block: Block) -> None:
-        for trail, points in ((x, block.xs), (y, block.ys)):
-            trail[block.first : block.last + 1, block.rows] = points
-            trail[block.last + 1 :, block.rows] = points[-1]
-
-    descend(
-        Task(
-            optimizer,
-            objective,
-            optimizer.defaults | {"lr": rates},
-            TRIAL_STEPS,
-            conditions=conditions,
-        ),
-        *start,
-        record,
+    # Each rate also runs from just beside the bottom, to show whether it could stay there.
+    beside_bottom = np.average([start, bottom.point or start], axis=0, weights=(1, 999))
+    task = Task(
+        optimizer,
+        objective,
+        optimizer.defaults | {"lr": np.tile(rates, 2)},
+        TRIAL_STEPS,
+        conditions=conditions,
     )
-    sampled = np.arange(0, TRIAL_STEPS + 1, SAMPLING)
-    f = objective.value(x[sampled], y[sampled])
-    bottom, is_bounded = goal
-    left = np.nan_to_num((f - bottom) / (abs(f[0] - bottom) + 1e-300), nan=np.inf)
-    outside = ~(distance_from_centre(objective, x, y) <= 0.5)
-    if is_bounded:
-        worst_from_here = np.maximum.accumulate(left[::-1])[::-1]
-        score = np.where(outside.any(axis=0), np.inf, worst_from_here[-20])
-        # Leave a margin: the next rate up must be safe too.
-        is_safe = np.isfinite(score) & np.append(score[1:] <= 30 * CLOSE_ENOUGH, False)
-        arrived = (worst_from_here <= CLOSE_ENOUGH) & is_safe
+    x, y = _trials(task, np.repeat([start, beside_bottom], len(rates), axis=0).T)
+    f = objective.value(x[::SAMPLING], y[::SAMPLING])
+    left = np.nan_to_num((f - bottom.loss) / (abs(f[0, 0] - bottom.loss) + 1e-300), nan=np.inf)
+    left, left_from_bottom = np.hsplit(left, 2)
+    distance = np.nan_to_num(distance_from_centre(objective, x, y), nan=np.inf)[:, : len(rates)]
+    if bottom.point:
+        arrived, score = _settling(left, distance.max(axis=0), left_from_bottom)
     else:
-        # With no bottom, arriving is leaving downhill, be it out of the view or into a hole.
-        in_hole = np.isnan(f) & np.roll(left < 1, 1, axis=0)
-        arrived = np.logical_or.accumulate(outside[sampled] & (left < 1) | (left <= 0) | in_hole)
-        score = np.where(arrived[-1], np.argmax(arrived, axis=0) - TRIAL_STEPS, left[-1])
-    for deadline in DEADLINES if is_bounded else DEADLINES[1:]:
+        arrived, score = _escaping(left, distance[::SAMPLING] > 0.5, np.isnan(f[:, : len(rates)]))
+    for deadline in DEADLINES if bottom.point else DEADLINES[1:]:
         if (in_time := arrived[deadline // SAMPLING]).any():
             return float(rates[np.argmax(in_time)])
     best = score.min()

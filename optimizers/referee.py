@@ -70,6 +70,8 @@ class Referee:
         f, gx, gy = self.objective.value_and_gradient(x, y)
         sound = self._is_sound(x, y, f, self.start_loss, self.absurd_change)
         level = self._is_level(gx, gy) & sound
+        if moves == 0:
+            level = level | (sound & np.isnan(gx + gy))  # Perhaps the tip of a cone.
         if some(level & ~self.was_level):
             self._note_arrival(block, np.flatnonzero(level & ~self.was_level))
         self.was_level = level

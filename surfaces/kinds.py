@@ -88,7 +88,9 @@ def _kind_by_looking(surface: "Surface", x: Any, y: Any, reach: Any) -> Any:
     second = np.hypot(*newton_step(*scaled_derivatives(surface, x + dx * width, y + dy * height)))
     # Newton's steps shrink towards a real stationary point. Down an endless tail they do not.
     remaining = np.where(second <= 0.95 * first, first / (1 - second / first), np.inf)
-    remaining = np.where(first <= ARRIVED, first, remaining)
+    # Beside a pole or the edge of a hole the step is tiny too, but the slope is not.
+    has_arrived = (first <= ARRIVED) & (np.hypot(gx, gy) < 1e-3 * surface.scale.relief)
+    remaining = np.where(has_arrived, first, remaining)
     is_near = remaining <= reach
     remaining = np.where(is_near, remaining, 0)
 

@@ -17,7 +17,7 @@ def plottable(scenario: Resolved, scores: Scores, score: str) -> tuple[Any, str]
     surface = surface_of(scenario.surface)
     scale = LossScale.of(surface)
     if scale.floor is None:
-        scale = LossScale(surface.scale.lowest, "loss above the lowest in view")
+        scale = LossScale(surface.scale.lowest, "loss − lowest in view")
     least = 1e-18 * surface.scale.relief + 1e-16 * abs(scale.floor or 0)
     return np.clip(
         scale.plotted(scores.loss),

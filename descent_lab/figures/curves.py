@@ -10,7 +10,7 @@ from surfaces.data.surface import DataSurface
 from surfaces.kinds import Kind
 from surfaces.surface import Surface
 
-MARGIN = {"l": 58, "r": 14, "t": 8, "b": 38}
+MARGIN = {"l": 62, "r": 14, "t": 8, "b": 38}
 MOST_DECADES = 18
 
 
@@ -30,7 +30,7 @@ class LossScale(NamedTuple):
             )
         if abs(min(floors)) <= 1e-14 * scale.relief:
             return cls(0.0, "loss")
-        return cls(min(floors), "loss above the lowest")
+        return cls(min(floors), "loss − minimum")
 
     def plotted(self, f: Any) -> Any:
         return f if self.floor is None else f - self.floor

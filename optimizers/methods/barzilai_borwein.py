@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from optimizers.algebra import dot
+from optimizers.algebra import dot, norm
 from optimizers.declaration import GRADIENT, Family, Optimizer, Term
 from optimizers.oracle import Oracle
 from optimizers.parameters import choice, rate
@@ -20,7 +20,9 @@ def step(p: Vector, state: State, t: int, s: Settings, oracle: Oracle) -> Step:
     move, change = p - last_p, g - last_g
     curvature = dot(move, change)
     secant = dot(move, move) / curvature if s.variant == "long" else curvature / dot(change, change)
-    alpha = pick((curvature > 0) & (secant < np.inf), secant, s.lr)
+    # Where the surface curves down, the size of that curvature still gives a sensible rate.
+    alpha = pick(curvature > 0, secant, norm(move) / norm(change))
+    alpha = pick((alpha > 0) & (alpha < np.inf), alpha, s.lr)
     return p - alpha * g, (p, g), lambda: {"gradient": -alpha * g, "g": g, "alpha": alpha}
 
 
@@ -33,12 +35,13 @@ BARZILAI_BORWEIN = Optimizer(
         r"s = p - p_{\text{old}}, \quad y = g - g_{\text{old}}",
         r"\alpha_{\text{long}} = s^\top s / s^\top y, "
         r"\quad \alpha_{\text{short}} = s^\top y / y^\top y",
+        r"\alpha = \|s\| / \|y\| \text{ if } s^\top y \le 0",
         r"p \leftarrow p \part1{- \alpha g}",
     ),
     paper="Barzilai and Borwein (1988), Two-point step size gradient methods",
     pytorch="Not in PyTorch.",
     parameters=(
-        rate("Used for the first step, and where the curvature is not positive."),
+        rate("Used for the first step."),
         choice("variant", "long", ("long", "short"), "The formula for α."),
     ),
     rule=Joint(init, step),

@@ -51,16 +51,18 @@ def _fit_line(per_sample: Callable[..., Functions], u: Any, v: Any) -> Fit:
 
 def _fit_logistic(per_sample: Callable[..., Functions], u: Any, v: Any) -> Fit:
     means = SampleMeans(per_sample, u, v, (0, 1), np.pi).functions()
+    # The view is found on standardised inputs, where the Hessian is never lost in rounding.
+    standard = SampleMeans(per_sample, (u - u.mean()) / u.std(), v, (0, 1), np.pi).functions()
     weights = np.zeros(2)
     for _ in range(12):
-        xx, xy, yy = means.hessian(*weights)
-        weights -= np.linalg.solve([[xx, xy], [xy, yy]], means.gradient(*weights))
-        if abs(weights[0]) * u.std() > 8:
+        xx, xy, yy = standard.hessian(*weights)
+        weights -= np.linalg.lstsq([[xx, xy], [xy, yy]], standard.gradient(*weights))[0]
+        if abs(weights[0]) > 8:
             break  # The classes barely overlap, or not at all: the best fit may be at infinity.
-    reach = max(3, 1.4 * abs(weights[0]) * u.std())
-    view, start = _frame(weights[0], weights[1], u, reach)
+    slope = weights[0] / u.std()
+    view, start = _frame(slope, weights[1] - slope * u.mean(), u, max(3, 1.4 * abs(weights[0])))
     # Zero weights are the usual start, unless they are all but the answer.
-    is_telling = abs(weights[0]) * u.std() > 1 and view.contains(0, 0)
+    is_telling = abs(weights[0]) > 1 and view.contains(0, 0)
     return Fit(means, view, (0, 0) if is_telling else start, 4 * min(len(u), 600))
 
 

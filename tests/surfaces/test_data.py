@@ -68,6 +68,15 @@ def test_separable_classes_have_no_minimum_to_claim():
     )
 
 
+def test_timestamps_can_be_fitted():
+    data = {"x": [1.7e9 + 60 * i for i in range(6)], "y": [0, 0, 1, 0, 1, 1]}
+    raw, scaled = (
+        one_run({"data": data, "model": "logistic", "standardise": on}, "newton")
+        for on in (False, True)
+    )
+    assert scaled.status == "minimum" and raw.f.min() >= scaled.f[-1] - 1e-6
+
+
 def test_the_network_has_two_minima_and_a_saddle():
     marks = DataSurface("network", builtin_points("sensor"), False).landmarks
     assert [mark.kind.name for mark in marks] == ["MINIMUM", "MINIMUM", "SADDLE"] and marks[2][
