@@ -96,6 +96,7 @@ async def lecture(size: int, minutes: float, is_strained: bool) -> float:
             await asyncio.wait([hall], timeout=2)
             memory.append(await asyncio.to_thread(server.megabytes))
         hall.result()
+        own, workers = server.process.memory_info().rss / 1e6, len(server.workers())
         for hog in hogs:
             hog.cancel()
             with suppress(asyncio.CancelledError):
@@ -121,6 +122,7 @@ async def lecture(size: int, minutes: float, is_strained: bool) -> float:
         "1.5 GB",
         max(memory) < 1500,
     )
+    report(f"{name}, at the end", f"the server itself {own:.0f} MB, beside {workers} workers")
     if is_strained:
         report(
             "Heavy requests answered",

@@ -32,6 +32,7 @@ export class ContourPane extends Pane {
   #isPanning = false;
   #isListening = false;
   #zoomTimer = 0;
+  #askedToCover = "";
 
   /**
    * @param {import("./pane.js").Stage} stage
@@ -233,6 +234,8 @@ export class ContourPane extends Pane {
   coverPane() {
     if (!this.map || !this.mapping() || this.view) return;
     const [shown, { sampled }] = [this.plane.range, this.map];
+    if (this.#askedToCover === `${shown} ${sampled}`) return;
+    this.#askedToCover = `${shown} ${sampled}`;
     const slack = 0.002 * (shown[1] - shown[0]);
     if (shown.some((edge, i) => (i % 2 ? edge > sampled[i] + slack : edge < sampled[i] - slack)))
       this.events.zoom(shown);

@@ -150,9 +150,14 @@ function text({ label }, set) {
 /** @type {Maker} */
 function formula({ label }, set) {
   const box = textBox("textarea", { rows: 2 }, set);
+  let shown = "";
   return {
     element: h("label", { class: "dl-formula" }, h("span", {}, label), box),
-    show: (field) => showText(box, field),
+    // A refused formula stays for mending, whatever else changes meanwhile.
+    show(field) {
+      if (field.value !== shown) showText(box, field);
+      shown = field.value;
+    },
   };
 }
 

@@ -204,6 +204,14 @@ export class Player {
     const wish = isNewStage ? this.#showLesson(manifest.lesson) : {};
     this.#showMode(isNewStage ? (wish.mode ?? "race") : this.mode, wish.run);
 
+    // The server forgets what is being watched when it restarts, or opens another race.
+    const watched = {
+      race: true,
+      inspect: manifest.inspectors[this.inspector.index],
+      probe: manifest.probe,
+    };
+    if (!watched[this.mode] && this.host.send) this.setMode(manifest.error ? "race" : this.mode);
+
     // The flat views first: the race can be watched while WebGL starts.
     await Promise.all([
       this.samples.show(scene.samples),

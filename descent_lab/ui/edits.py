@@ -20,7 +20,8 @@ def apply(bench: Bench, edit: dict[str, Any]) -> None:
     """Raises ScenarioError and leaves the scenario alone if the edit is bad."""
     watching, action = bench.watching, edit.get("action")
     if action == "zoom":
-        watching.zoom = checked_view(edit["view"]) if edit["view"] else None
+        with suppress(ScenarioError):  # Zoomed past the last digit: the last map stays.
+            watching.zoom = checked_view(edit["view"]) if edit["view"] else None
     elif action == "probe":
         x, y = check.several_numbers("probe", edit["point"], range(2, 3), -1e100, 1e100)
         watching.probe, watching.is_probing = (x, y), True
@@ -49,10 +50,8 @@ def _set(bench: Bench, path: list[str], value: Any) -> None:
         case ["add"]:
             bench.scenario = scenario.but(optimizers=[*scenario.optimizers, value])
         case ["undo"]:
-            bench.scenario, bench.wants_upload = (
-                bench.earlier.pop() if bench.earlier else scenario,
-                False,
-            )
+            bench.scenario = bench.earlier.pop() if bench.earlier else scenario
+            bench.upload, bench.wants_upload = None, False
         case ["surface"]:
             kind, _, name = value.partition(":")
             bench.wants_upload, bench.upload = kind == "upload", None

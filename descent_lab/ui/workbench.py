@@ -40,7 +40,7 @@ def take_input(
         visit.inbox.appendleft({"action": "restore", "query": urlencode(st.query_params.to_dict())})
 
     def restore(edit: dict[str, Any]) -> None:
-        bench.edited_path = ""
+        bench.edited_path, bench.upload, bench.wants_upload = "", None, False
         open_address(dict(parse_qsl(edit["query"])))
         if saved := edit.get("scenario"):
             saved["surface"]["data"] = edit.get("columns")
@@ -76,11 +76,9 @@ def prepared(bench: Bench, with_paths: bool = True) -> live.Prepared:
     try:
         result = attempt()
     except ScenarioError as error:
-        bench.scenario, bench.error, bench.watching = (
-            bench.last_good,
-            error,
-            live.Watching(bench.watching.zoom),
-        )
+        bench.scenario, bench.error = bench.last_good, error
+        if error.field in ("steps", "worker"):  # It may be the inspection that cannot be made.
+            bench.watching = live.Watching(bench.watching.zoom)
         result = attempt()
     bench.last_good, bench.shown, bench.held = bench.scenario, result.scenario, result.parts
     return result

@@ -55,6 +55,14 @@ def test_runs_are_added_and_removed_and_that_can_be_undone(race):
     tab.until(lambda: len(tab.scenario.optimizers) == 3)
 
 
+def test_removing_the_inspected_run_inspects_another(race):
+    tab = race(RACE | {"optimizers": ["gd", "momentum", "adam"]})
+    tab.button("Adam").click()
+    expect(tab.page.get_by_test_id("inspector")).to_contain_text("remembered gradients")
+    tab.button("Remove this run").last.click()
+    expect(tab.page.get_by_test_id("inspector")).to_contain_text("downhill step")
+
+
 def test_a_typed_formula_races_and_a_slip_loses_nothing(race):
     tab = race()
     tab.button("More settings").first.click()
@@ -67,6 +75,9 @@ def test_a_typed_formula_races_and_a_slip_loses_nothing(race):
     expect(tab.alert).to_contain_text('Did you mean "sin"')
     expect(tab.field("surface/formula")).to_have_value("x + sinn(y)")
     assert tab.scenario.surface.formula == "k x² + 2y^2"
+    tab.type_into("steps", "70")
+    tab.until(lambda: tab.scenario.steps == 70)
+    expect(tab.field("surface/formula")).to_have_value("x + sinn(y)")
 
 
 def test_an_uploaded_file_is_fitted_and_its_text_stays_text(race):
