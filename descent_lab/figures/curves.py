@@ -10,7 +10,7 @@ from surfaces.data.surface import DataSurface
 from surfaces.kinds import Kind
 from surfaces.surface import Surface
 
-MARGIN = {"l": 62, "r": 14, "t": 8, "b": 38}
+MARGIN = {"l": 66, "r": 14, "t": 8, "b": 38}
 MOST_DECADES = 18
 
 

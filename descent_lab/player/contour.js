@@ -172,8 +172,10 @@ export class ContourPane extends Pane {
     const [size, gap] = [13 * unit, 10 * unit];
     /** @type {[x: number, y: number, width: number][]} */
     const placed = [];
-    for (const trail of this.trails) {
-      const head = trail.head(time);
+    const heads = this.trails.map((trail) => trail.head(time));
+    for (const head of heads) if (head) placed.push([head.at[0] - gap / 2, head.at[1], gap]);
+    for (const [i, trail] of this.trails.entries()) {
+      const head = heads[i];
       if (!head) continue;
       const text =
         trail.run.label.length > 26 ? `${trail.run.label.slice(0, 25)}…` : trail.run.label;
