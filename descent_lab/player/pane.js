@@ -57,8 +57,19 @@ export class Pane {
   /** Has Plotly draw the figure, at the pane's present size. */
   async render() {
     this.size = [this.plot.clientWidth, this.plot.clientHeight];
-    if (this.figure && this.isVisible)
-      await drawFigure(this.plot, this.framed(this.figure), this.stage.theme, this.config);
+    if (this.figure && this.isVisible) {
+      const [{ data, layout }, { theme, unit }] = [this.framed(this.figure), this.stage];
+      const margin = Object.fromEntries(
+        Object.entries(layout.margin).map(([side, pixels]) => [side, pixels * unit]),
+      );
+      const font = { size: 13 * unit };
+      await drawFigure(
+        this.plot,
+        { data, layout: { ...layout, margin, font } },
+        theme,
+        this.config,
+      );
+    }
     this.invalidate();
   }
 

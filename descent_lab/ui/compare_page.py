@@ -156,10 +156,10 @@ def compare_page() -> None:
     race = workbench.prepared(bench, with_paths=False)
     workbench.show_form(bench, race)
 
+    st.session_state.setdefault("study", "basins")
     name = st.segmented_control(
         "Comparison",
         list(STUDIES),
-        default="basins",
         required=True,
         format_func=str.capitalize,
         key="study",
