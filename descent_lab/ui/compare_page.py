@@ -157,7 +157,7 @@ def compare_page() -> None:
     workbench.show_form(bench, race)
 
     st.session_state.setdefault("study", "basins")
-    name = st.segmented_control(
+    st.segmented_control(
         "Comparison",
         list(STUDIES),
         required=True,
@@ -165,6 +165,7 @@ def compare_page() -> None:
         key="study",
         label_visibility="collapsed",
     )
+    name: str = st.session_state.study
     question, study, ask_options = STUDIES[name]
     with st.container(horizontal=True, vertical_alignment="bottom", key="question"):
         st.title(question, anchor=False)
