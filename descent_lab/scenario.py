@@ -1,7 +1,7 @@
 """The whole state of a race, validated and immutable. Nothing here touches the disk."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any, ClassVar, Self
+from typing import Annotated, Any, Self
 
 from frozendict import frozendict
 from pydantic import SkipValidation, StrictBool, StringConstraints
@@ -155,8 +155,6 @@ class Entry(Checked):
     noise: float = 0.0
     clip: float | None = None
     schedule: SkipValidation[Mapping[str, Any] | None] = None
-
-    EXTRAS: ClassVar = ("batch_size", "noise", "clip", "schedule")
 
     @property
     def optimizer(self) -> Optimizer:
