@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test wheel-test lint bench load docs picture reference
+.PHONY: run test wheel-test lint types bench load docs picture reference
 
 run: .venv/app.stamp
 	$(BIN)/descent-lab $(ARGS)
@@ -12,12 +12,17 @@ test: .venv/dev.stamp
 wheel-test: .venv/dev.stamp
 	.ci/wheel
 
-lint: .venv/dev.stamp node_modules
+lint: types node_modules
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy
-	$(BIN)/lint-imports
 	npm run --silent check
+
+# mypy and import-linter read the packages nested, as the wheel has them.
+types: .venv/dev.stamp
+	rm -rf build/nested/descent_lab && mkdir -p build/nested
+	cp -Rp app.py pyproject.toml descent_lab build/nested
+	cp -Rp optimizers surfaces build/nested/descent_lab
+	cd build/nested && ../../$(BIN)/mypy && ../../$(BIN)/lint-imports
 
 bench: .venv/peers.stamp
 	$(BIN)/python -m benchmarks $(ARGS)

@@ -16,7 +16,8 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.sync.client import connect
 
 import descent_lab
-from descent_lab import clips, jobs
+from descent_lab import jobs
+from descent_lab.export import clips
 from descent_lab.jobs import pool
 from descent_lab.player import assets
 

@@ -15,7 +15,7 @@ from benchmarks.report import duration, medians, race_against, report, seconds
 from descent_lab import jobs
 from descent_lab.compare import basin_maps
 from descent_lab.compare.study import Crew
-from descent_lab.resolve import resolve
+from descent_lab.scenario.resolve import resolve
 
 LOSSES = {
     "rosenbrock": lambda x, y: (1 - x) ** 2 + 100 * (y - x**2) ** 2,

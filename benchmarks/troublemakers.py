@@ -15,7 +15,7 @@ from urllib.parse import urlsplit
 import numpy as np
 
 from benchmarks.student import CORE, Student, fetch, query_of
-from descent_lab import links
+from descent_lab.scenario import links
 
 FRAMES = {"Content-Type": "application/x-frames"}
 CLIP = "/lab/clip?format=gif&rate=20&pause=1"

@@ -1,12 +1,12 @@
 """The public functions."""
 
-from descent_lab import links
 from descent_lab.compare import basin_maps, escapes, ranking, scaling, sensitivity, tuner
 from descent_lab.compare.study import Crew, finished
-from descent_lab.race import Race
-from descent_lab.resolve import resolve
-from descent_lab.scenario import Resolved
-from descent_lab.sources import Source, load
+from descent_lab.race.race import Race
+from descent_lab.scenario import links
+from descent_lab.scenario.model import Resolved
+from descent_lab.scenario.resolve import resolve
+from descent_lab.scenario.sources import Source, load
 
 DEFAULT_ADDRESS = "http://127.0.0.1:8501"
 

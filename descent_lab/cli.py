@@ -12,16 +12,16 @@ from typing import Any
 from descent_lab import api
 from descent_lab.compare.basin_maps import Basins
 from descent_lab.compare.scores import SCORES
-from descent_lab.errors import ScenarioError
-from descent_lab.files import write_whole
+from descent_lab.export.files import write_whole
 from descent_lab.lessons import builtin_lessons, parse_lesson
-from descent_lab.resolve import surface_of
-from descent_lab.sources import read_file
-from descent_lab.stationary import Row
-from descent_lab.validation import known_name, number
-from optimizers import OPTIMIZERS
-from surfaces.builtin import BUILTINS
-from surfaces.data.surface import DataSurface
+from descent_lab.optimizers import OPTIMIZERS
+from descent_lab.race.stationary import Row
+from descent_lab.scenario.errors import ScenarioError
+from descent_lab.scenario.resolve import surface_of
+from descent_lab.scenario.sources import read_file
+from descent_lab.scenario.validation import known_name, number
+from descent_lab.surfaces.builtin import BUILTINS
+from descent_lab.surfaces.data.surface import DataSurface
 
 MOST_POINTS_PRINTED = 30
 STUDY_OPTIONS: dict[str, dict[str, Any]] = {

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from optimizers.parameters import Parameter
-from optimizers.rules import Joint, PerCoordinate
+from descent_lab.optimizers.engine.rules import Joint, PerCoordinate
+from descent_lab.optimizers.parameters import Parameter
 
 
 class Family(StrEnum):

@@ -7,15 +7,14 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
-
-from optimizers import OPTIMIZERS
-from optimizers.block import Block
-from optimizers.declaration import Optimizer
-from optimizers.loop import STEPS_PER_BLOCK, Task, descend
-from optimizers.objective import Objective
-from optimizers.oracle import PLAIN, Conditions
-from optimizers.status import Status
-from optimizers.verdicts import distance_from_centre
+from descent_lab.optimizers import OPTIMIZERS
+from descent_lab.optimizers.declaration import Optimizer
+from descent_lab.optimizers.engine.block import Block
+from descent_lab.optimizers.engine.loop import STEPS_PER_BLOCK, Task, descend
+from descent_lab.optimizers.engine.objective import Objective
+from descent_lab.optimizers.engine.oracle import PLAIN, Conditions
+from descent_lab.optimizers.stopping.status import Status
+from descent_lab.optimizers.stopping.verdicts import distance_from_centre
 
 TRIAL_STEPS = 480
 DEADLINES = (60, 110, 200)

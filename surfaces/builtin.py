@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from surfaces.formula.parser import parse
-from surfaces.surface import Surface
-from surfaces.typed import formula_surface
-from surfaces.view import View
+from descent_lab.surfaces.formula.parser import parse
+from descent_lab.surfaces.surface import Surface
+from descent_lab.surfaces.typed import formula_surface
+from descent_lab.surfaces.view import View
 
 
 class Slider(NamedTuple):

@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 
 import numpy as np
-
-from surfaces.errors import SurfaceError
-from surfaces.formula.compiler import Functions
-from surfaces.stationary.census import Census, Floats, Kind, Point
-from surfaces.stationary.formula_prover import FormulaProver
-from surfaces.view import View, tidy
+from descent_lab.surfaces.errors import SurfaceError
+from descent_lab.surfaces.formula.compiler import Functions
+from descent_lab.surfaces.stationary.census import Census, Floats, Kind, Point
+from descent_lab.surfaces.stationary.formula_prover import FormulaProver
+from descent_lab.surfaces.view import View, tidy
 
 NEAR_RADIUS = 6
 FAR_RADII = (100, 2e4, 1e9)

@@ -3,14 +3,13 @@
 from collections.abc import Mapping
 
 import numpy as np
-
-from surfaces.formula.compiler import compile_formula
-from surfaces.formula.derivatives import differentiate
-from surfaces.formula.parser import Formula
-from surfaces.framing import propose_start, propose_view
-from surfaces.stationary.formula_prover import FormulaProver
-from surfaces.surface import Surface
-from surfaces.view import View
+from descent_lab.surfaces.formula.compiler import compile_formula
+from descent_lab.surfaces.formula.derivatives import differentiate
+from descent_lab.surfaces.formula.parser import Formula
+from descent_lab.surfaces.framing import propose_start, propose_view
+from descent_lab.surfaces.stationary.formula_prover import FormulaProver
+from descent_lab.surfaces.surface import Surface
+from descent_lab.surfaces.view import View
 
 
 def formula_surface(

@@ -7,18 +7,18 @@ from typing import Any
 
 import numpy as np
 
-from descent_lab import validation as check
 from descent_lab.compare.fates import AT_A_MINIMUM, Fates, fates
 from descent_lab.compare.study import Comparison, Crew, Study, step_cost, work_of
-from descent_lab.errors import ScenarioError
+from descent_lab.export.files import as_cell, csv_bytes
 from descent_lab.figures import studies as plots
 from descent_lab.figures.marks import line_traces
 from descent_lab.figures.style import Figure, as_text
-from descent_lab.files import as_cell, csv_bytes
-from descent_lab.resolve import surface_of
-from descent_lab.scenario import Entry, Resolved
-from optimizers.status import Status, Verdict
-from surfaces.stationary.census import Census, Kind
+from descent_lab.optimizers.stopping.status import Status, Verdict
+from descent_lab.scenario import validation as check
+from descent_lab.scenario.errors import ScenarioError
+from descent_lab.scenario.model import Entry, Resolved
+from descent_lab.scenario.resolve import surface_of
+from descent_lab.surfaces.stationary.census import Census, Kind
 
 LARGEST_SIZE = 1024
 MOST_CELLS_IN_PAGE = 8 * LARGEST_SIZE**2

@@ -10,12 +10,12 @@ from descent_lab.compare.study import Comparison, Crew, Study, work_of
 from descent_lab.compare.theory import constant_curvatures
 from descent_lab.figures import studies as plots
 from descent_lab.figures.style import Figure
-from descent_lab.resolve import resolve, surface_of, task_of
-from descent_lab.runs import labels_of
-from descent_lab.scenario import Entry, Resolved, Scenario
-from optimizers.algebra import spectrum
-from optimizers.oracle import hessian_at
-from surfaces.stationary.census import Kind, Point
+from descent_lab.optimizers.engine.algebra import spectrum
+from descent_lab.optimizers.engine.oracle import hessian_at
+from descent_lab.race.run import labels_of
+from descent_lab.scenario.model import Entry, Resolved, Scenario
+from descent_lab.scenario.resolve import resolve, surface_of, task_of
+from descent_lab.surfaces.stationary.census import Kind, Point
 
 DISTANCES = 10.0 ** np.arange(-12, 0)
 SEEDS = 7

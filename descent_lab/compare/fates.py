@@ -4,12 +4,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from descent_lab.resolve import task_of
-from descent_lab.scenario import Entry, Resolved
-from optimizers.block import Block, start_of_final_stretch
-from optimizers.loop import descend
-from optimizers.status import Verdict, statuses_of
-from surfaces.stationary.census import Census
+from descent_lab.optimizers.engine.block import Block, start_of_final_stretch
+from descent_lab.optimizers.engine.loop import descend
+from descent_lab.optimizers.stopping.status import Verdict, statuses_of
+from descent_lab.scenario.model import Entry, Resolved
+from descent_lab.scenario.resolve import task_of
+from descent_lab.surfaces.stationary.census import Census
 
 AT_A_MINIMUM = (Verdict.MINIMUM, Verdict.CLOSING_IN, Verdict.HOVERING)
 

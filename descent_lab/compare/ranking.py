@@ -5,14 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from descent_lab import validation as check
 from descent_lab.compare.scores import measure
 from descent_lab.compare.study import Comparison, Crew, Study, work_of
-from descent_lab.errors import ScenarioError
 from descent_lab.figures import studies as plots
 from descent_lab.figures.style import Figure, as_text, run_colour
-from descent_lab.resolve import surface_of, task_of
-from descent_lab.scenario import Entry, Resolved
+from descent_lab.scenario import validation as check
+from descent_lab.scenario.errors import ScenarioError
+from descent_lab.scenario.model import Entry, Resolved
+from descent_lab.scenario.resolve import surface_of, task_of
 
 MOST_STARTS = 10_000
 MOST_SEEDS = 32

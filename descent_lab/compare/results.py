@@ -6,8 +6,8 @@ import numpy as np
 
 from descent_lab.compare.scores import Scores
 from descent_lab.figures.curves import LossScale
-from descent_lab.resolve import surface_of
-from descent_lab.scenario import Resolved
+from descent_lab.scenario.model import Resolved
+from descent_lab.scenario.resolve import surface_of
 
 
 def plottable(scenario: Resolved, scores: Scores, score: str) -> tuple[Any, str]:

@@ -11,9 +11,9 @@ from descent_lab.compare.search import best_settings
 from descent_lab.compare.study import Comparison, Crew, Study, with_params, work_of
 from descent_lab.figures import studies as plots
 from descent_lab.figures.style import Figure
-from descent_lab.resolve import resolve, task_of
-from descent_lab.runs import labels_of
-from descent_lab.scenario import Entry, NamedSurface, Resolved, Scenario
+from descent_lab.race.run import labels_of
+from descent_lab.scenario.model import Entry, NamedSurface, Resolved, Scenario
+from descent_lab.scenario.resolve import resolve, task_of
 
 CONDITIONS = (3, 10, 30, 100, 300, 1000)
 STEPS = 8000

@@ -4,15 +4,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from descent_lab import validation as check
-from descent_lab.resolve import has_minimum
-from descent_lab.scenario import Resolved
-from optimizers.block import Block
-from optimizers.loop import Task, descend
-from optimizers.rounding import true_losses
-from optimizers.rows import Number
-from optimizers.status import Status
-from optimizers.verdicts import has_failed, holds_target
+from descent_lab.optimizers.engine.block import Block
+from descent_lab.optimizers.engine.loop import Task, descend
+from descent_lab.optimizers.engine.rows import Number
+from descent_lab.optimizers.stopping.rounding import true_losses
+from descent_lab.optimizers.stopping.status import Status
+from descent_lab.optimizers.stopping.verdicts import has_failed, holds_target
+from descent_lab.scenario import validation as check
+from descent_lab.scenario.model import Resolved
+from descent_lab.scenario.resolve import has_minimum
 
 SCORES = ("loss", "steps")
 

@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from descent_lab.compare.scores import Scores, joined, measure
-from descent_lab.resolve import surface_of, task_of
-from descent_lab.scenario import Entry, Resolved
-from optimizers.default_rate import natural_rate
-from optimizers.parameters import Parameter
-from optimizers.status import Status
+from descent_lab.optimizers.default_rate import natural_rate
+from descent_lab.optimizers.parameters import Parameter
+from descent_lab.optimizers.stopping.status import Status
+from descent_lab.scenario.model import Entry, Resolved
+from descent_lab.scenario.resolve import surface_of, task_of
 
 TRIALS_PER_ROUND = 96
 SPREADS = (0.07, 0.02)

@@ -6,18 +6,18 @@ from typing import Any
 
 import numpy as np
 
-from descent_lab import validation as check
 from descent_lab.compare import theory
 from descent_lab.compare.results import plottable
 from descent_lab.compare.scores import Scores, joined, measure, sensible_score
 from descent_lab.compare.search import axis_of
 from descent_lab.compare.study import Comparison, Crew, Study, with_params, work_of
-from descent_lab.errors import ScenarioError
 from descent_lab.figures import studies as plots
 from descent_lab.figures.style import Figure
-from descent_lab.resolve import surface_of, task_of
-from descent_lab.scenario import Entry, Resolved, Scenario
-from optimizers.oracle import Conditions
+from descent_lab.optimizers.engine.oracle import Conditions
+from descent_lab.scenario import validation as check
+from descent_lab.scenario.errors import ScenarioError
+from descent_lab.scenario.model import Entry, Resolved, Scenario
+from descent_lab.scenario.resolve import surface_of, task_of
 
 LARGEST_SIZE = 256
 COARSE_SIZE = 20

@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from descent_lab import jobs
-from descent_lab.errors import ScenarioError
+from descent_lab.export.files import records_csv, write_whole
 from descent_lab.figures.style import Figure, as_text
-from descent_lab.files import records_csv, write_whole
-from descent_lab.resolve import effort
-from descent_lab.runs import labels_of
-from descent_lab.scenario import Entry, Resolved
+from descent_lab.race.run import labels_of
+from descent_lab.scenario.errors import ScenarioError
+from descent_lab.scenario.model import Entry, Resolved
+from descent_lab.scenario.resolve import effort
 
 T = TypeVar("T")
 R = TypeVar("R", bound="Comparison")

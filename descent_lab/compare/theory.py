@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from optimizers.algebra import spectrum
-from optimizers.oracle import hessian_at
-from surfaces.surface import Surface
+from descent_lab.optimizers.engine.algebra import spectrum
+from descent_lab.optimizers.engine.oracle import hessian_at
+from descent_lab.surfaces.surface import Surface
 
 
 @np.errstate(all="ignore")

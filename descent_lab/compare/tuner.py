@@ -11,7 +11,7 @@ from descent_lab.compare.search import BUDGET, SPREADS, Tuned, best_settings
 from descent_lab.compare.study import Comparison, Crew, Study, with_params, work_of
 from descent_lab.figures import studies as plots
 from descent_lab.figures.style import Figure, as_text, run_colour
-from descent_lab.scenario import Resolved
+from descent_lab.scenario.model import Resolved
 
 
 def described(settings: dict[str, Any]) -> str:

@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from descent_lab.figures.style import Figure, as_text
-from surfaces.data.models import MODELS
-from surfaces.data.surface import DataSurface
-from surfaces.stationary.census import Kind
-from surfaces.surface import Surface
+from descent_lab.surfaces.data.models import MODELS
+from descent_lab.surfaces.data.surface import DataSurface
+from descent_lab.surfaces.stationary.census import Kind
+from descent_lab.surfaces.surface import Surface
 
 MARGIN = {"l": 66, "r": 14, "t": 8, "b": 38}
 MOST_DECADES = 18

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from surfaces.stationary.census import Census, Kind
+from descent_lab.surfaces.stationary.census import Census, Kind
 
 SYMBOLS = {
     Kind.MINIMUM: "star-open",

@@ -8,10 +8,10 @@ import plotly.graph_objects as go
 
 from descent_lab.figures import curves, terrain
 from descent_lab.figures.style import Figure, as_text, run_colour, template
-from descent_lab.resolve import surface_of
-from descent_lab.runs import Run
-from descent_lab.scenario import Resolved
-from descent_lab.validation import known_name
+from descent_lab.race.run import Run
+from descent_lab.scenario.model import Resolved
+from descent_lab.scenario.resolve import surface_of
+from descent_lab.scenario.validation import known_name
 
 
 def as_plotly(figure: Figure) -> Any:

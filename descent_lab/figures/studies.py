@@ -9,7 +9,7 @@ import numpy as np
 from PIL import Image, ImageColor
 
 from descent_lab.figures.style import Figure, as_text, run_colour, run_shape, scale_of
-from surfaces.view import View
+from descent_lab.surfaces.view import View
 
 QUICK_TO_SLOW = ("#fff3b0", "#7fd1ae", "#2a9bb5", "#2b55a2", "#241a5c")
 THEORY = "#8a94a6"

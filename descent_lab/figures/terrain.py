@@ -9,9 +9,9 @@ import numpy as np
 from descent_lab.figures.marks import line_traces, point_traces
 from descent_lab.figures.relief import Relief
 from descent_lab.figures.style import Figure
-from surfaces.stationary.census import Kind
-from surfaces.surface import Surface
-from surfaces.view import View, tidy
+from descent_lab.surfaces.stationary.census import Kind
+from descent_lab.surfaces.surface import Surface
+from descent_lab.surfaces.view import View, tidy
 
 LEVELS = 18
 _latest_relief: WeakKeyDictionary[Surface, tuple[View, Relief]] = WeakKeyDictionary()

@@ -12,9 +12,9 @@ from typing import Any, TypeVar
 
 from pebble import ProcessExpired
 
-from descent_lab.errors import ScenarioError
 from descent_lab.jobs import pool
 from descent_lab.jobs.worker import MOST_GIGABYTES
+from descent_lab.scenario.errors import ScenarioError
 
 T = TypeVar("T")
 

@@ -11,9 +11,9 @@ from typing import Any
 
 import cloudpickle
 
-from descent_lab.resolve import forget_chosen_rates
-from optimizers import OPTIMIZERS
-from optimizers.declaration import Family
+from descent_lab.optimizers import OPTIMIZERS
+from descent_lab.optimizers.declaration import Family
+from descent_lab.scenario.resolve import forget_chosen_rates
 
 MOST_GIGABYTES = 2
 ENVIRONMENT = {

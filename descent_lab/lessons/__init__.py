@@ -6,12 +6,12 @@ from typing import Annotated, Any
 
 from pydantic import SkipValidation, StrictBool, StringConstraints
 
-from descent_lab import validation as check
-from descent_lab.errors import ScenarioError, blaming
 from descent_lab.lessons.toml import parse_toml
-from descent_lab.scenario import Scenario, Text
-from descent_lab.validation import Checked
-from surfaces.data.table import decode
+from descent_lab.scenario import validation as check
+from descent_lab.scenario.errors import ScenarioError, blaming
+from descent_lab.scenario.model import Scenario, Text
+from descent_lab.scenario.validation import Checked
+from descent_lab.surfaces.data.table import decode
 
 MOST_STAGES = 20
 MOST_BYTES = 1_000_000

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 
 from descent_lab.lessons import Lesson, builtin_lessons
 from descent_lab.player import offline
-from descent_lab.race import Race
-from descent_lab.resolve import resolve
+from descent_lab.race.race import Race
+from descent_lab.scenario.resolve import resolve
 
 INDEX = """<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><title>Lessons · Descent Lab</title>

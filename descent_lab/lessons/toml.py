@@ -4,7 +4,7 @@ import re
 import tomllib
 from typing import Any
 
-from descent_lab.errors import ScenarioError
+from descent_lab.scenario.errors import ScenarioError
 
 MOST_KEY_PARTS = 16
 

@@ -6,6 +6,8 @@ from functools import cache
 from importlib import resources
 from pathlib import Path
 
+STATIC = Path(__file__).with_name("static")
+
 
 def digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()[:24]
@@ -13,8 +15,8 @@ def digest(content: bytes) -> str:
 
 @cache
 def files() -> dict[str, bytes]:
-    paths = sorted(Path(__file__).parent.iterdir())
-    return {path.name: path.read_bytes() for path in paths if path.suffix in (".js", ".css")}
+    paths = sorted(path for path in STATIC.rglob("*") if path.suffix in (".js", ".css"))
+    return {path.relative_to(STATIC).as_posix(): path.read_bytes() for path in paths}
 
 
 @cache

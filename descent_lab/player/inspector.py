@@ -4,15 +4,15 @@ from typing import Any
 
 import numpy as np
 
+from descent_lab.optimizers.declaration import Term
+from descent_lab.optimizers.engine.algebra import determinant, dot, is_singular, solve, spectrum
+from descent_lab.optimizers.engine.line_search import SUFFICIENT_DECREASE
+from descent_lab.optimizers.engine.oracle import hessian_at
 from descent_lab.player.mathml import mathml
 from descent_lab.player.packing import pack
 from descent_lab.player.parts import Part
-from descent_lab.resolve import surface_of
-from descent_lab.runs import Run
-from optimizers.algebra import determinant, dot, is_singular, solve, spectrum
-from optimizers.declaration import Term
-from optimizers.line_search import SUFFICIENT_DECREASE
-from optimizers.oracle import hessian_at
+from descent_lab.race.run import Run
+from descent_lab.scenario.resolve import surface_of
 
 SLICE_POINTS = 41
 

@@ -10,16 +10,16 @@ from typing import Any, NamedTuple
 
 from cachetools import LRUCache, TTLCache
 
-from descent_lab import jobs, offload
+from descent_lab import jobs
+from descent_lab.jobs import offload
 from descent_lab.player import assets
 from descent_lab.player.inspector import inspector_part
 from descent_lab.player.manifest import most_points, race_manifest, theme_part
 from descent_lab.player.parts import Part, contour_part, derivatives_part, run_part, scene_part
 from descent_lab.player.points import points_part
 from descent_lab.player.probe import probe_part
-from descent_lab.resolve import effort, formula_of, resolve, surface_of
-from descent_lab.runs import Run
-from descent_lab.scenario import (
+from descent_lab.race.run import Run
+from descent_lab.scenario.model import (
     FittedSurface,
     NamedSurface,
     Resolved,
@@ -27,8 +27,9 @@ from descent_lab.scenario import (
     SurfaceSpec,
     TypedSurface,
 )
-from surfaces.allowance import allowance
-from surfaces.view import View
+from descent_lab.scenario.resolve import effort, formula_of, resolve, surface_of
+from descent_lab.surfaces.allowance import allowance
+from descent_lab.surfaces.view import View
 
 CACHE_BYTES = 48_000_000
 SECONDS_IN_SERVER = 0.2

@@ -8,8 +8,8 @@ from descent_lab.figures import curves
 from descent_lab.figures.style import PART_COLOURS, THEMES, run_colour, run_shape, template
 from descent_lab.player.packing import pack
 from descent_lab.player.parts import Part
-from descent_lab.runs import labels_of, rank
-from descent_lab.scenario import Resolved
+from descent_lab.race.run import labels_of, rank
+from descent_lab.scenario.model import Resolved
 
 POINTS_PER_RACE = 400_004
 

@@ -5,7 +5,6 @@ import html
 import zlib
 from collections.abc import Sequence
 from functools import cache
-from pathlib import Path
 from string import Template
 from typing import Any
 
@@ -17,9 +16,9 @@ from descent_lab.player.packing import pack
 from descent_lab.player.parts import Part, contour_part, run_part, scene_part
 from descent_lab.player.points import points_part
 from descent_lab.player.probe import probe_part
-from descent_lab.resolve import surface_of
-from descent_lab.runs import Run
-from descent_lab.scenario import Resolved
+from descent_lab.race.run import Run
+from descent_lab.scenario.model import Resolved
+from descent_lab.scenario.resolve import surface_of
 
 MOST_INSPECTED_STEPS = 200_000
 """Over all runs of a race. The shortest runs are served first."""
@@ -76,7 +75,7 @@ def stage(
 
 
 def page(title: str, stages: Sequence[dict[str, Any]], shelf: dict[str, bytes]) -> bytes:
-    shell = Template(Path(__file__).with_name("offline.html").read_text(encoding="utf-8"))
+    shell = Template((assets.STATIC / "offline.html").read_text(encoding="utf-8"))
     return shell.substitute(
         title=html.escape(title),
         style=assets.files()["player.css"].decode(),

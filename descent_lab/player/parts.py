@@ -8,13 +8,13 @@ import numpy as np
 from descent_lab.figures import curves, marks, terrain
 from descent_lab.player.mathml import mathml
 from descent_lab.player.packing import pack
-from descent_lab.resolve import formula_of, surface_of
-from descent_lab.runs import Run
-from descent_lab.scenario import FittedSurface, NamedSurface, SurfaceSpec
-from surfaces.builtin import BUILTINS
-from surfaces.data.surface import DataSurface
-from surfaces.formula.typeset import derivatives_latex
-from surfaces.view import View
+from descent_lab.race.run import Run
+from descent_lab.scenario.model import FittedSurface, NamedSurface, SurfaceSpec
+from descent_lab.scenario.resolve import formula_of, surface_of
+from descent_lab.surfaces.builtin import BUILTINS
+from descent_lab.surfaces.data.surface import DataSurface
+from descent_lab.surfaces.formula.typeset import derivatives_latex
+from descent_lab.surfaces.view import View
 
 MOST_FIT_FRAMES = 1001
 MOST_BATCH_SHOWN = 64

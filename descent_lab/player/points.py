@@ -8,12 +8,12 @@ import sympy
 from descent_lab.player.mathml import mathml
 from descent_lab.player.packing import pack
 from descent_lab.player.parts import Part
-from descent_lab.resolve import surface_of
-from descent_lab.scenario import SurfaceSpec
-from descent_lab.stationary import listing
-from surfaces.stationary.census import Point
-from surfaces.surface import Surface
-from surfaces.view import View, tidy
+from descent_lab.race.stationary import listing
+from descent_lab.scenario.model import SurfaceSpec
+from descent_lab.scenario.resolve import surface_of
+from descent_lab.surfaces.stationary.census import Point
+from descent_lab.surfaces.surface import Surface
+from descent_lab.surfaces.view import View, tidy
 
 MOST_LISTED = 100
 OFFSETS = np.array([[0.8, -0.8, 0.6, -0.6], [0.6, 0.6, -0.8, -0.8]])

@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
+from descent_lab.optimizers.engine.algebra import dot, norm, times
+from descent_lab.optimizers.engine.oracle import hessian_at
 from descent_lab.player.packing import pack
 from descent_lab.player.parts import Part
-from descent_lab.resolve import surface_of
-from descent_lab.scenario import SurfaceSpec
-from optimizers.algebra import dot, norm, times
-from optimizers.oracle import hessian_at
-from surfaces.surface import Surface
+from descent_lab.scenario.model import SurfaceSpec
+from descent_lab.scenario.resolve import surface_of
+from descent_lab.surfaces.surface import Surface
 
 
 @np.errstate(all="ignore")

@@ -1,4 +1,4 @@
-"""Carries parts to the page's own widgets, and their edits back, through `player/streamlit.js`."""
+"""Carries parts to the page's own widgets, and their edits back, through `streamlit.js`."""
 
 import secrets
 from collections.abc import Mapping
@@ -19,7 +19,7 @@ MOST_EDITS = 100
 def _component() -> Any:
     # The address is relative to the page, so it holds under any sub-path. Asking for all the
     # modules at once spares a round trip for each level of imports.
-    offline = ("offline.js", "inflate.js")
+    offline = ("offline.js", "base/inflate.js")
     modules = [name for name in assets.files() if name.endswith(".js") and name not in offline]
     loader = f"""
         const at = (name) => new URL(`lab/{assets.version()}/${{name}}`, location.href).href;

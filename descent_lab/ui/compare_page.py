@@ -9,16 +9,17 @@ from typing import Any
 
 import streamlit as st
 
-from descent_lab import jobs, offload
-from descent_lab import validation as check
+from descent_lab import jobs
 from descent_lab.compare import basin_maps, escapes, ranking, scaling, sensitivity, tuner
 from descent_lab.compare.study import Comparison, Crew, Study
-from descent_lab.errors import ScenarioError
+from descent_lab.jobs import offload
 from descent_lab.player import assets, live
 from descent_lab.player.manifest import theme_part
 from descent_lab.player.packing import pack
 from descent_lab.player.parts import Part
-from descent_lab.scenario import Resolved
+from descent_lab.scenario import validation as check
+from descent_lab.scenario.errors import ScenarioError
+from descent_lab.scenario.model import Resolved
 from descent_lab.ui import bridge, pages, workbench
 from descent_lab.ui.downloads import download
 from descent_lab.ui.visit import Visit, current_visit, notice_new_input

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from descent_lab.scenario import FittedSurface
+from descent_lab.scenario.model import FittedSurface
+from descent_lab.surfaces.data.models import MODELS
 from descent_lab.ui.fields import Field, choice, field
 from descent_lab.ui.preview import SETTINGS
 from descent_lab.ui.visit import Upload
-from surfaces.data.models import MODELS
 
 FOR_THE_SCALE = "Standardise x: switched on, since x's scale would make the loss a narrow ravine"
 

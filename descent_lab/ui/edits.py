@@ -3,13 +3,13 @@
 from contextlib import suppress
 from typing import Any
 
-from descent_lab import validation as check
-from descent_lab.errors import ScenarioError
-from descent_lab.scenario import Scenario, TypedSurface, checked_view
+from descent_lab.scenario import validation as check
+from descent_lab.scenario.errors import ScenarioError
+from descent_lab.scenario.model import Scenario, TypedSurface, checked_view
+from descent_lab.surfaces.builtin import BUILTINS
+from descent_lab.surfaces.data.numbers import decimal_marks
 from descent_lab.ui import uploads
 from descent_lab.ui.visit import Bench
-from surfaces.builtin import BUILTINS
-from surfaces.data.numbers import decimal_marks
 
 FIRST_FORMULA = "x^2 + a y^2 + 2 sin(2x)"
 TEXT_KEYS = {"label", "formula", "name", "model", "line_search", "variant"}

@@ -1,4 +1,4 @@
-"""One input of the settings form, as `player/fields.js` reads it."""
+"""One input of the settings form, as `form/fields.js` reads it."""
 
 from collections.abc import Iterable
 from typing import Any

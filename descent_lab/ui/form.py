@@ -3,9 +3,12 @@
 from typing import Any
 
 from descent_lab.figures.style import run_colour, run_shape
+from descent_lab.optimizers import OPTIMIZERS
+from descent_lab.optimizers.engine.schedules import DECAYS, WARMUP
+from descent_lab.optimizers.parameters import Parameter
 from descent_lab.player.mathml import mathml
-from descent_lab.runs import labels_of
-from descent_lab.scenario import (
+from descent_lab.race.run import labels_of
+from descent_lab.scenario.model import (
     MOST_RUNS,
     Entry,
     FittedSurface,
@@ -14,15 +17,12 @@ from descent_lab.scenario import (
     TypedSurface,
     letter_sliders,
 )
+from descent_lab.surfaces.builtin import BUILTINS, Slider
+from descent_lab.surfaces.data.models import MODELS
+from descent_lab.surfaces.data.points import DATASETS
 from descent_lab.ui import data_form
 from descent_lab.ui.fields import Field, choice, field
 from descent_lab.ui.visit import Bench
-from optimizers import OPTIMIZERS
-from optimizers.parameters import Parameter
-from optimizers.schedules import DECAYS, WARMUP
-from surfaces.builtin import BUILTINS, Slider
-from surfaces.data.models import MODELS
-from surfaces.data.points import DATASETS
 
 SURFACE_OPTIONS = [
     *(("Built in", f"name:{name}", builtin.title) for name, builtin in BUILTINS.items()),

@@ -6,12 +6,13 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
-from descent_lab import links, offload
-from descent_lab import validation as check
-from descent_lab.errors import ScenarioError
+from descent_lab.jobs import offload
 from descent_lab.lessons import Lesson, builtin_lessons, parse_lesson
 from descent_lab.lessons.export import course_zip, lesson_page
 from descent_lab.player.live import Watching
+from descent_lab.scenario import links
+from descent_lab.scenario import validation as check
+from descent_lab.scenario.errors import ScenarioError
 from descent_lab.ui import bridge, pages, workbench
 from descent_lab.ui.downloads import download
 from descent_lab.ui.visit import Visit, current_visit, notice_new_input

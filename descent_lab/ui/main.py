@@ -15,14 +15,14 @@ from descent_lab.ui.visit import current_visit
 
 @cache
 def _file(name: str) -> str:
-    return Path(__file__).with_name(name).read_text(encoding="utf-8")
+    return (Path(__file__).with_name("static") / name).read_text(encoding="utf-8")
 
 
 def main() -> None:
     st.set_page_config("Descent Lab", _file("icon.svg"), "wide", 300)
     st.logo(_file("icon.svg"))
     st.html(f"<style>{_file('page.css')}</style>")
-    watch = f'<script type="module" src="lab/{assets.version()}/connection.js"></script>'
+    watch = f'<script type="module" src="lab/{assets.version()}/server/connection.js"></script>'
     st.html(watch, unsafe_allow_javascript=True)
     others = [
         st.Page(page, title=title, url_path=title.lower())

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from descent_lab.errors import ScenarioError
+from descent_lab.scenario.errors import ScenarioError
 
 LARGEST = 100_000
 """Characters and items in one edit, besides a file or columns of data, which have own limits."""

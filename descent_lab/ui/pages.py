@@ -5,9 +5,9 @@ from typing import Any, NoReturn
 
 import streamlit as st
 
-from descent_lab.errors import ScenarioError
 from descent_lab.player.live import Watching
-from descent_lab.scenario import Scenario
+from descent_lab.scenario.errors import ScenarioError
+from descent_lab.scenario.model import Scenario
 from descent_lab.ui.race_page import race_page
 from descent_lab.ui.visit import current_visit
 

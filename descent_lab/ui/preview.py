@@ -1,4 +1,4 @@
-"""Describes how an uploaded file was read, as `player/preview.js` shows it."""
+"""Describes how an uploaded file was read, as `form/preview.js` shows it."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from surfaces.data.dates import ORDERS
-from surfaces.data.table import Question, Table
-from surfaces.data.table.grid import Grid
-from surfaces.data.table.hints import SEPARATORS
-from surfaces.data.table.selection import Reason, Selection
-from surfaces.data.table.text import ENCODINGS
-from surfaces.errors import SurfaceError
+from descent_lab.surfaces.data.dates import ORDERS
+from descent_lab.surfaces.data.table import Question, Table
+from descent_lab.surfaces.data.table.grid import Grid
+from descent_lab.surfaces.data.table.hints import SEPARATORS
+from descent_lab.surfaces.data.table.selection import Reason, Selection
+from descent_lab.surfaces.data.table.text import ENCODINGS
+from descent_lab.surfaces.errors import SurfaceError
 
 MOST_COLUMNS = 12
 ROWS_AT_EACH_PLACE = 40

@@ -4,9 +4,9 @@ from functools import cache
 
 import streamlit as st
 
-from descent_lab.reference import optimizer_card, surface_card
-from optimizers import OPTIMIZERS
-from surfaces.builtin import BUILTINS
+from descent_lab.export.reference import optimizer_card, surface_card
+from descent_lab.optimizers import OPTIMIZERS
+from descent_lab.surfaces.builtin import BUILTINS
 
 SURFACES = "Surfaces"
 

@@ -17,7 +17,7 @@ from starlette.routing import Route
 
 from descent_lab import jobs
 from descent_lab.player import assets, live
-from descent_lab.resolve import resolve
+from descent_lab.scenario.resolve import resolve
 from descent_lab.ui import transfers, upkeep
 from descent_lab.ui.main import main
 from descent_lab.ui.visit import FIRST_RACE
@@ -74,8 +74,8 @@ def app_arguments() -> dict[str, Any]:
     base = "/".join(["", *filter(None, st.get_option("server.baseUrlPath").split("/")), "lab"])
     routes = [
         Route(f"{base}/clip", transfers.clip, methods=["POST"]),
-        Route(base + "/file/{session}/{name}", transfers.download),
-        Route(base + "/{version}/{name}", _asset),
+        Route(base + "/file/{session}/{name:path}", transfers.download),
+        Route(base + "/{version}/{name:path}", _asset),
     ]
     middleware = [Middleware(transfers.OwnUploadsOnly)]
     return {"script_path": main, "routes": routes, "middleware": middleware, "lifespan": _lifespan}

@@ -6,10 +6,10 @@ from typing import Any
 
 import streamlit as st
 
-from descent_lab import links
-from descent_lab.errors import ScenarioError
-from descent_lab.race import Race, scenario_json, scenario_python
-from descent_lab.scenario import FittedSurface, Resolved
+from descent_lab.race.race import Race, scenario_json, scenario_python
+from descent_lab.scenario import links
+from descent_lab.scenario.errors import ScenarioError
+from descent_lab.scenario.model import FittedSurface, Resolved
 from descent_lab.ui.copy_box import copy_box
 from descent_lab.ui.downloads import download
 from descent_lab.ui.uploads import scenario_in

@@ -15,8 +15,8 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from streamlit import runtime
 
 from descent_lab import jobs
-from descent_lab import validation as check
-from descent_lab.errors import ScenarioError
+from descent_lab.scenario import validation as check
+from descent_lab.scenario.errors import ScenarioError
 from descent_lab.ui.visit import VISITS
 
 WAIT_SECONDS = 240
@@ -89,7 +89,7 @@ async def _spooled_body(request: Request, most_bytes: int) -> AsyncIterator[Path
 
 
 async def clip(request: Request) -> Response:
-    from descent_lab import clips
+    from descent_lab.export import clips
 
     try:
         # Another site's page cannot send this type without a preflight, which is never granted.

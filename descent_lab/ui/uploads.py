@@ -4,17 +4,17 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from descent_lab import offload
-from descent_lab.errors import ScenarioError
-from descent_lab.scenario import FittedSurface, Scenario
-from descent_lab.sources import parse_scenario, takes_classes
-from descent_lab.table_keys import hints_in
+from descent_lab.jobs import offload
+from descent_lab.scenario.errors import ScenarioError
+from descent_lab.scenario.model import FittedSurface, Scenario
+from descent_lab.scenario.sources import parse_scenario, takes_classes
+from descent_lab.scenario.table_keys import hints_in
+from descent_lab.surfaces.data.points import Points
+from descent_lab.surfaces.data.table import Hints, Question, Table
+from descent_lab.surfaces.data.table.table import split_into_cells
+from descent_lab.surfaces.errors import SurfaceError
 from descent_lab.ui.preview import describe
 from descent_lab.ui.visit import Bench, Upload, notice_new_input
-from surfaces.data.points import Points
-from surfaces.data.table import Hints, Question, Table
-from surfaces.data.table.table import split_into_cells
-from surfaces.errors import SurfaceError
 
 NARROW_RAVINE = 5
 """The condition number above which some runs of the first race no longer settle on the line."""

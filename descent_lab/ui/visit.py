@@ -10,11 +10,11 @@ from weakref import WeakValueDictionary
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from descent_lab.errors import ScenarioError
 from descent_lab.lessons import Lesson
 from descent_lab.player.live import Watching
 from descent_lab.player.parts import Part
-from descent_lab.scenario import FittedSurface, Resolved, Scenario
+from descent_lab.scenario.errors import ScenarioError
+from descent_lab.scenario.model import FittedSurface, Resolved, Scenario
 
 FIRST_RACE = Scenario.from_dict(
     {"surface": "beale", "optimizers": ["gd", "momentum", "rmsprop", "adam", "bfgs"]}

@@ -6,12 +6,12 @@ from urllib.parse import parse_qsl, urlencode
 
 import streamlit as st
 
-from descent_lab import links
-from descent_lab.errors import ScenarioError
 from descent_lab.player import live
 from descent_lab.player.packing import pack
 from descent_lab.player.parts import Part
-from descent_lab.scenario import FittedSurface, Resolved, Scenario
+from descent_lab.scenario import links
+from descent_lab.scenario.errors import ScenarioError
+from descent_lab.scenario.model import FittedSurface, Resolved, Scenario
 from descent_lab.ui import bridge, edits, form, messages, preview, uploads
 from descent_lab.ui.visit import Bench, current_visit, notice_new_input
 

@@ -1,10 +1,10 @@
 """AdamW."""
 
-from optimizers.declaration import Family, Optimizer, Term
-from optimizers.methods import adam
-from optimizers.parameters import Parameter
-from optimizers.rows import Number
-from optimizers.rules import PerCoordinate, Settings, State, Step, zeros
+from descent_lab.optimizers.declaration import Family, Optimizer, Term
+from descent_lab.optimizers.engine.rows import Number
+from descent_lab.optimizers.engine.rules import PerCoordinate, Settings, State, Step, zeros
+from descent_lab.optimizers.methods import adam
+from descent_lab.optimizers.parameters import Parameter
 
 
 def step(p: Number, g: Number, state: State, t: int, s: Settings) -> Step:

@@ -1,13 +1,12 @@
 """The Barzilai-Borwein method."""
 
 import numpy as np
-
-from optimizers.algebra import dot, norm
-from optimizers.declaration import GRADIENT, Family, Optimizer, Term
-from optimizers.oracle import Oracle
-from optimizers.parameters import choice, rate
-from optimizers.rows import Vector, pick
-from optimizers.rules import Joint, Settings, State, Step
+from descent_lab.optimizers.declaration import GRADIENT, Family, Optimizer, Term
+from descent_lab.optimizers.engine.algebra import dot, norm
+from descent_lab.optimizers.engine.oracle import Oracle
+from descent_lab.optimizers.engine.rows import Vector, pick
+from descent_lab.optimizers.engine.rules import Joint, Settings, State, Step
+from descent_lab.optimizers.parameters import choice, rate
 
 
 def init(p: Vector, s: Settings, oracle: Oracle) -> State:

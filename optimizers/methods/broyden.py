@@ -1,11 +1,11 @@
 """The Broyden class: every blend of DFP and BFGS."""
 
-from optimizers.methods import bfgs, dfp
-from optimizers.methods.quasi_newton import quasi_newton_method
-from optimizers.parameters import Parameter
-from optimizers.rows import Matrix, Number, Vector
-from optimizers.rules import Settings
-from optimizers.searching import LOOSE_CURVATURE, TIGHT_CURVATURE
+from descent_lab.optimizers.engine.rows import Matrix, Number, Vector
+from descent_lab.optimizers.engine.rules import Settings
+from descent_lab.optimizers.engine.searching import LOOSE_CURVATURE, TIGHT_CURVATURE
+from descent_lab.optimizers.methods import bfgs, dfp
+from descent_lab.optimizers.methods.quasi_newton import quasi_newton_method
+from descent_lab.optimizers.parameters import Parameter
 
 
 def update(estimate: Matrix, move: Vector, change: Vector, s: Settings) -> Matrix:

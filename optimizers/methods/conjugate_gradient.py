@@ -1,14 +1,13 @@
 """Nonlinear conjugate gradients."""
 
 import numpy as np
-
-from optimizers.algebra import dot
-from optimizers.declaration import Family, Term
-from optimizers.oracle import Oracle
-from optimizers.parameters import choice
-from optimizers.rows import Vector, pick
-from optimizers.rules import Explain, Settings, State
-from optimizers.searching import TIGHT_CURVATURE, Direction, searching_method
+from descent_lab.optimizers.declaration import Family, Term
+from descent_lab.optimizers.engine.algebra import dot
+from descent_lab.optimizers.engine.oracle import Oracle
+from descent_lab.optimizers.engine.rows import Vector, pick
+from descent_lab.optimizers.engine.rules import Explain, Settings, State
+from descent_lab.optimizers.engine.searching import TIGHT_CURVATURE, Direction, searching_method
+from descent_lab.optimizers.parameters import choice
 
 
 def init(p: Vector) -> State:

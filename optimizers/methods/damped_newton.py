@@ -1,13 +1,18 @@
 """Newton's method with a positive definite Hessian and a line search."""
 
 import numpy as np
-
-from optimizers.algebra import identity_like, is_positive_definite, norm, solve, spectrum
-from optimizers.declaration import Family, Term
-from optimizers.oracle import Oracle
-from optimizers.rows import Vector, pick
-from optimizers.rules import Explain, Settings, State
-from optimizers.searching import Direction, searching_method
+from descent_lab.optimizers.declaration import Family, Term
+from descent_lab.optimizers.engine.algebra import (
+    identity_like,
+    is_positive_definite,
+    norm,
+    solve,
+    spectrum,
+)
+from descent_lab.optimizers.engine.oracle import Oracle
+from descent_lab.optimizers.engine.rows import Vector, pick
+from descent_lab.optimizers.engine.rules import Explain, Settings, State
+from descent_lab.optimizers.engine.searching import Direction, searching_method
 
 
 def propose(

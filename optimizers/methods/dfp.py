@@ -1,10 +1,10 @@
 """The Davidon-Fletcher-Powell update."""
 
-from optimizers.algebra import dot, outer, times
-from optimizers.methods.quasi_newton import quasi_newton_method
-from optimizers.rows import Matrix, Vector
-from optimizers.rules import Settings
-from optimizers.searching import TIGHT_CURVATURE
+from descent_lab.optimizers.engine.algebra import dot, outer, times
+from descent_lab.optimizers.engine.rows import Matrix, Vector
+from descent_lab.optimizers.engine.rules import Settings
+from descent_lab.optimizers.engine.searching import TIGHT_CURVATURE
+from descent_lab.optimizers.methods.quasi_newton import quasi_newton_method
 
 
 def update(estimate: Matrix, move: Vector, change: Vector, s: Settings) -> Matrix:

@@ -1,15 +1,14 @@
 """Limited-memory BFGS."""
 
 import numpy as np
-
-from optimizers.algebra import dot, identity_like, inverse
-from optimizers.declaration import Family
-from optimizers.methods.quasi_newton import SECANT, STEP_PART, has_positive_curvature
-from optimizers.oracle import Oracle
-from optimizers.parameters import Parameter
-from optimizers.rows import Number, Vector, pick
-from optimizers.rules import Explain, Settings, State
-from optimizers.searching import Direction, searching_method
+from descent_lab.optimizers.declaration import Family
+from descent_lab.optimizers.engine.algebra import dot, identity_like, inverse
+from descent_lab.optimizers.engine.oracle import Oracle
+from descent_lab.optimizers.engine.rows import Number, Vector, pick
+from descent_lab.optimizers.engine.rules import Explain, Settings, State
+from descent_lab.optimizers.engine.searching import Direction, searching_method
+from descent_lab.optimizers.methods.quasi_newton import SECANT, STEP_PART, has_positive_curvature
+from descent_lab.optimizers.parameters import Parameter
 
 
 def two_loop(g: Vector, pairs: State, gamma: Number) -> Vector:

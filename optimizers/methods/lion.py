@@ -1,11 +1,10 @@
 """Lion."""
 
 import numpy as np
-
-from optimizers.declaration import GRADIENT, Family, Optimizer, Term
-from optimizers.parameters import RATE, memory_weight
-from optimizers.rows import Number
-from optimizers.rules import PerCoordinate, Settings, State, Step, zeros
+from descent_lab.optimizers.declaration import GRADIENT, Family, Optimizer, Term
+from descent_lab.optimizers.engine.rows import Number
+from descent_lab.optimizers.engine.rules import PerCoordinate, Settings, State, Step, zeros
+from descent_lab.optimizers.parameters import RATE, memory_weight
 
 
 def step(p: Number, g: Number, state: State, t: int, s: Settings) -> Step:

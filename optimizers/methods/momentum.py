@@ -1,9 +1,9 @@
 """Gradient descent with momentum: the heavy ball."""
 
-from optimizers.declaration import Family, Optimizer, Term
-from optimizers.parameters import MOMENTUM, RATE
-from optimizers.rows import Number
-from optimizers.rules import PerCoordinate, Settings, State, Step, zeros
+from descent_lab.optimizers.declaration import Family, Optimizer, Term
+from descent_lab.optimizers.engine.rows import Number
+from descent_lab.optimizers.engine.rules import PerCoordinate, Settings, State, Step, zeros
+from descent_lab.optimizers.parameters import MOMENTUM, RATE
 
 
 def step(p: Number, g: Number, state: State, t: int, s: Settings) -> Step:

@@ -1,12 +1,11 @@
 """The Nelder-Mead simplex method. The path follows the triangle's best corner."""
 
 import numpy as np
-
-from optimizers.declaration import Family, Optimizer, Term
-from optimizers.oracle import Oracle
-from optimizers.parameters import Parameter
-from optimizers.rows import Number, Vector, pick
-from optimizers.rules import Joint, Settings, State, Step
+from descent_lab.optimizers.declaration import Family, Optimizer, Term
+from descent_lab.optimizers.engine.oracle import Oracle
+from descent_lab.optimizers.engine.rows import Number, Vector, pick
+from descent_lab.optimizers.engine.rules import Joint, Settings, State, Step
+from descent_lab.optimizers.parameters import Parameter
 
 
 def ranked(*corners: tuple[Vector, Number]) -> State:

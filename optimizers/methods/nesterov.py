@@ -1,10 +1,10 @@
 """Nesterov's accelerated gradient: momentum's step, with the gradient measured after the jump."""
 
-from optimizers.declaration import Family, Optimizer, Term
-from optimizers.methods import momentum
-from optimizers.parameters import MOMENTUM, RATE
-from optimizers.rows import Number
-from optimizers.rules import PerCoordinate, Settings, State, zeros
+from descent_lab.optimizers.declaration import Family, Optimizer, Term
+from descent_lab.optimizers.engine.rows import Number
+from descent_lab.optimizers.engine.rules import PerCoordinate, Settings, State, zeros
+from descent_lab.optimizers.methods import momentum
+from descent_lab.optimizers.parameters import MOMENTUM, RATE
 
 
 def look_ahead(p: Number, state: State, s: Settings) -> Number:

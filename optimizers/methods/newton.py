@@ -1,10 +1,10 @@
 """Newton's method, unguarded on purpose."""
 
-from optimizers.declaration import Family, Optimizer, Term
-from optimizers.oracle import Oracle
-from optimizers.parameters import NEWTON_RATE
-from optimizers.rows import Vector
-from optimizers.rules import Joint, Settings, State, Step, stateless
+from descent_lab.optimizers.declaration import Family, Optimizer, Term
+from descent_lab.optimizers.engine.oracle import Oracle
+from descent_lab.optimizers.engine.rows import Vector
+from descent_lab.optimizers.engine.rules import Joint, Settings, State, Step, stateless
+from descent_lab.optimizers.parameters import NEWTON_RATE
 
 
 def step(p: Vector, state: State, t: int, s: Settings, oracle: Oracle) -> Step:

@@ -3,12 +3,24 @@
 from collections.abc import Callable
 from typing import Any
 
-from optimizers.algebra import dot, identity_like, inverse, is_positive_definite, norm, times
-from optimizers.declaration import Family, Optimizer, Term
-from optimizers.oracle import Oracle
-from optimizers.rows import EPSILON, Flag, Matrix, Vector, pick
-from optimizers.rules import Explain, Settings, State
-from optimizers.searching import LOOSE_CURVATURE, Curvature, Direction, searching_method
+from descent_lab.optimizers.declaration import Family, Optimizer, Term
+from descent_lab.optimizers.engine.algebra import (
+    dot,
+    identity_like,
+    inverse,
+    is_positive_definite,
+    norm,
+    times,
+)
+from descent_lab.optimizers.engine.oracle import Oracle
+from descent_lab.optimizers.engine.rows import EPSILON, Flag, Matrix, Vector, pick
+from descent_lab.optimizers.engine.rules import Explain, Settings, State
+from descent_lab.optimizers.engine.searching import (
+    LOOSE_CURVATURE,
+    Curvature,
+    Direction,
+    searching_method,
+)
 
 Update = Callable[[Matrix, Vector, Vector, Settings], Matrix]
 

@@ -1,10 +1,10 @@
 """Rectified Adam."""
 
 import numpy as np
-from numpy import sqrt
-
-from optimizers.declaration import EFFECTIVE_RATE, GRADIENT, Family, Optimizer
-from optimizers.methods.adam import (
+from descent_lab.optimizers.declaration import EFFECTIVE_RATE, GRADIENT, Family, Optimizer
+from descent_lab.optimizers.engine.rows import Number, pick
+from descent_lab.optimizers.engine.rules import PerCoordinate, Settings, State, Step, zeros
+from descent_lab.optimizers.methods.adam import (
     FIRST_MOMENT,
     MEAN,
     MEAN_SQUARE,
@@ -12,9 +12,8 @@ from optimizers.methods.adam import (
     SECOND_MOMENT,
     explain_moments,
 )
-from optimizers.parameters import BETA1, BETA2, EPS, RATE
-from optimizers.rows import Number, pick
-from optimizers.rules import PerCoordinate, Settings, State, Step, zeros
+from descent_lab.optimizers.parameters import BETA1, BETA2, EPS, RATE
+from numpy import sqrt
 
 
 def step(p: Number, g: Number, state: State, t: int, s: Settings) -> Step:

@@ -1,15 +1,14 @@
 """RMSprop."""
 
-from numpy import sqrt
-
-from optimizers.declaration import EFFECTIVE_RATE, GRADIENT, Family, Optimizer, Term
-from optimizers.parameters import (
+from descent_lab.optimizers.declaration import EFFECTIVE_RATE, GRADIENT, Family, Optimizer, Term
+from descent_lab.optimizers.engine.rows import Number
+from descent_lab.optimizers.engine.rules import PerCoordinate, Settings, State, Step, zeros
+from descent_lab.optimizers.parameters import (
     EPS,
     RATE,
     RHO,
 )
-from optimizers.rows import Number
-from optimizers.rules import PerCoordinate, Settings, State, Step, zeros
+from numpy import sqrt
 
 
 def step(p: Number, g: Number, state: State, t: int, s: Settings) -> Step:

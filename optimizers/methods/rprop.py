@@ -1,11 +1,10 @@
 """iRprop−, the Rprop that rests an axis for one step after its gradient changes sign."""
 
 import numpy as np
-
-from optimizers.declaration import GRADIENT, Family, Optimizer, Term
-from optimizers.parameters import Parameter, rate
-from optimizers.rows import Number, pick
-from optimizers.rules import PerCoordinate, Settings, State, Step
+from descent_lab.optimizers.declaration import GRADIENT, Family, Optimizer, Term
+from descent_lab.optimizers.engine.rows import Number, pick
+from descent_lab.optimizers.engine.rules import PerCoordinate, Settings, State, Step
+from descent_lab.optimizers.parameters import Parameter, rate
 
 
 def init(p: Number, s: Settings) -> State:

@@ -1,11 +1,11 @@
 """Sharpness-aware minimization."""
 
-from optimizers.algebra import norm
-from optimizers.declaration import Family, Optimizer, Term
-from optimizers.oracle import Oracle
-from optimizers.parameters import RATE, Parameter
-from optimizers.rows import Vector, pick
-from optimizers.rules import Joint, Settings, State, Step, stateless
+from descent_lab.optimizers.declaration import Family, Optimizer, Term
+from descent_lab.optimizers.engine.algebra import norm
+from descent_lab.optimizers.engine.oracle import Oracle
+from descent_lab.optimizers.engine.rows import Vector, pick
+from descent_lab.optimizers.engine.rules import Joint, Settings, State, Step, stateless
+from descent_lab.optimizers.parameters import RATE, Parameter
 
 
 def step(p: Vector, state: State, t: int, s: Settings, oracle: Oracle) -> Step:

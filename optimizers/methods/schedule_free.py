@@ -1,9 +1,9 @@
 """Schedule-free gradient descent. The path is the running mean, the paper's x."""
 
-from optimizers.declaration import GRADIENT, Family, Optimizer, Term
-from optimizers.parameters import RATE, memory_weight
-from optimizers.rows import Number
-from optimizers.rules import PerCoordinate, Settings, State, Step
+from descent_lab.optimizers.declaration import GRADIENT, Family, Optimizer, Term
+from descent_lab.optimizers.engine.rows import Number
+from descent_lab.optimizers.engine.rules import PerCoordinate, Settings, State, Step
+from descent_lab.optimizers.parameters import RATE, memory_weight
 
 
 def init(p: Number, s: Settings) -> State:

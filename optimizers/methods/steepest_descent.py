@@ -1,10 +1,10 @@
 """Steepest descent: the negative gradient, with a line search."""
 
-from optimizers.declaration import Family, Term
-from optimizers.oracle import Oracle
-from optimizers.rows import Vector
-from optimizers.rules import Explain, Settings, State
-from optimizers.searching import Direction, searching_method
+from descent_lab.optimizers.declaration import Family, Term
+from descent_lab.optimizers.engine.oracle import Oracle
+from descent_lab.optimizers.engine.rows import Vector
+from descent_lab.optimizers.engine.rules import Explain, Settings, State
+from descent_lab.optimizers.engine.searching import Direction, searching_method
 
 
 def propose(

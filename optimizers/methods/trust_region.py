@@ -3,15 +3,21 @@
 from typing import Any
 
 import numpy as np
+from descent_lab.optimizers.declaration import GRADIENT, Family, Optimizer, Term
+from descent_lab.optimizers.engine.algebra import Spectrum, dot, spectrum, times
+from descent_lab.optimizers.engine.oracle import Oracle
+from descent_lab.optimizers.engine.rows import (
+    EPSILON,
+    Flag,
+    Number,
+    Vector,
+    pick,
+    repeat_until_done,
+)
+from descent_lab.optimizers.engine.rules import Joint, Settings, State, Step
+from descent_lab.optimizers.parameters import Parameter
+from descent_lab.optimizers.stopping.verdicts import has_not_moved
 from numpy import sqrt
-
-from optimizers.algebra import Spectrum, dot, spectrum, times
-from optimizers.declaration import GRADIENT, Family, Optimizer, Term
-from optimizers.oracle import Oracle
-from optimizers.parameters import Parameter
-from optimizers.rows import EPSILON, Flag, Number, Vector, pick, repeat_until_done
-from optimizers.rules import Joint, Settings, State, Step
-from optimizers.verdicts import has_not_moved
 
 ACCEPTABLE_AGREEMENT = 0.15
 MOST_TRIALS = 100

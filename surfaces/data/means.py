@@ -11,11 +11,15 @@ from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
-
-from surfaces.allowance import checkpoint
-from surfaces.data.quadrature import DIGITS, chebyshev_moments, chebyshev_nodes, shares_of
-from surfaces.data.tree import Tree
-from surfaces.formula.compiler import Functions
+from descent_lab.surfaces.allowance import checkpoint
+from descent_lab.surfaces.data.quadrature import (
+    DIGITS,
+    chebyshev_moments,
+    chebyshev_nodes,
+    shares_of,
+)
+from descent_lab.surfaces.data.tree import Tree
+from descent_lab.surfaces.formula.compiler import Functions
 
 MANY_SAMPLES = 2048
 MOST_NODES_BESIDE_TREE = 256

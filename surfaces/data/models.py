@@ -5,14 +5,13 @@ from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
-
-from surfaces.data.means import SampleMeans
-from surfaces.data.stationary import FitProver, Known, of_logistic, of_network
-from surfaces.errors import SurfaceError
-from surfaces.formula.compiler import Functions, compile_formula
-from surfaces.formula.parser import parse
-from surfaces.stationary.census import Kind, Point
-from surfaces.view import View
+from descent_lab.surfaces.data.means import SampleMeans
+from descent_lab.surfaces.data.stationary import FitProver, Known, of_logistic, of_network
+from descent_lab.surfaces.errors import SurfaceError
+from descent_lab.surfaces.formula.compiler import Functions, compile_formula
+from descent_lab.surfaces.formula.parser import parse
+from descent_lab.surfaces.stationary.census import Kind, Point
+from descent_lab.surfaces.view import View
 
 
 class Fit(NamedTuple):

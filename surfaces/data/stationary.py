@@ -5,12 +5,11 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
-
-from surfaces.formula.compiler import Functions
-from surfaces.stationary.census import Census, Details, Floats, Kind, Point
-from surfaces.stationary.details import eigenvalues
-from surfaces.stationary.interval import EPSILON, Flags
-from surfaces.view import View
+from descent_lab.surfaces.formula.compiler import Functions
+from descent_lab.surfaces.stationary.census import Census, Details, Floats, Kind, Point
+from descent_lab.surfaces.stationary.details import eigenvalues
+from descent_lab.surfaces.stationary.interval import EPSILON, Flags
+from descent_lab.surfaces.view import View
 
 MOST_NEWTON_STEPS = 100
 CUTS = 240

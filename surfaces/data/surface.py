@@ -6,17 +6,16 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-
-from surfaces.allowance import checkpoint
-from surfaces.data.models import MODELS, as_classes
-from surfaces.data.points import Points
-from surfaces.errors import SurfaceError
-from surfaces.formula.compiler import compile_formula
-from surfaces.formula.parser import parse
-from surfaces.stationary.census import Kind, Point
-from surfaces.stationary.interval import HUGE
-from surfaces.surface import Surface
-from surfaces.view import View, tidy
+from descent_lab.surfaces.allowance import checkpoint
+from descent_lab.surfaces.data.models import MODELS, as_classes
+from descent_lab.surfaces.data.points import Points
+from descent_lab.surfaces.errors import SurfaceError
+from descent_lab.surfaces.formula.compiler import compile_formula
+from descent_lab.surfaces.formula.parser import parse
+from descent_lab.surfaces.stationary.census import Kind, Point
+from descent_lab.surfaces.stationary.interval import HUGE
+from descent_lab.surfaces.surface import Surface
+from descent_lab.surfaces.view import View, tidy
 
 LARGEST_TRIAL_BATCH = 1024
 

@@ -8,8 +8,13 @@ stretches, narrow by the turn and ever wider away from it, cover any number of s
 from typing import Any
 
 import numpy as np
-
-from surfaces.data.quadrature import DIGITS, Rule, chebyshev_moments, chebyshev_nodes, shares_of
+from descent_lab.surfaces.data.quadrature import (
+    DIGITS,
+    Rule,
+    chebyshev_moments,
+    chebyshev_nodes,
+    shares_of,
+)
 
 NODES = 32
 GENTLE = 1 / np.sinh(DIGITS / NODES)

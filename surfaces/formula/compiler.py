@@ -10,10 +10,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import sympy
-
-from surfaces.formula.derivatives import Program, X, Y, differentiate
-from surfaces.formula.functions import BY_NODE
-from surfaces.formula.parser import Formula
+from descent_lab.surfaces.formula.derivatives import Program, X, Y, differentiate
+from descent_lab.surfaces.formula.functions import BY_NODE
+from descent_lab.surfaces.formula.parser import Formula
 
 _NAMESPACE = {node.__name__: function.compute for node, function in BY_NODE.items()}
 

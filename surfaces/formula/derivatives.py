@@ -11,8 +11,7 @@ from itertools import product
 from typing import Any, NamedTuple
 
 import sympy
-
-from surfaces.formula.functions import KINKED, LOGARITHMS
+from descent_lab.surfaces.formula.functions import KINKED, LOGARITHMS
 
 X, Y = sympy.symbols("x y")
 _SLOTS = sympy.symbols("slot:2")

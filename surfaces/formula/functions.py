@@ -5,8 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import sympy
-
-from surfaces.errors import nearest
+from descent_lab.surfaces.errors import nearest
 
 
 def _define(name: str, derivative: Callable[..., Any]) -> Any:

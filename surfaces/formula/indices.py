@@ -4,10 +4,9 @@ from collections import defaultdict
 from collections.abc import Collection
 from typing import NamedTuple
 
+from descent_lab.surfaces.formula.names import CONSTANTS, either_case, indexed, parts
+from descent_lab.surfaces.formula.refusal import Edit, Refusal, after, end, first_of, start, touch
 from lark import Token
-
-from surfaces.formula.names import CONSTANTS, either_case, indexed, parts
-from surfaces.formula.refusal import Edit, Refusal, after, end, first_of, start, touch
 
 
 class _Index(NamedTuple):

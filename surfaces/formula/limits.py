@@ -2,9 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
+from descent_lab.surfaces.formula.refusal import Refusal, start
 from lark import Token
-
-from surfaces.formula.refusal import Refusal, start
 
 MOST_CHARACTERS = 1000
 MOST_LETTERS = 12

@@ -2,7 +2,7 @@
 
 import re
 
-from surfaces.formula.characters import plain
+from descent_lab.surfaces.formula.characters import plain
 
 GREEK = {
     "alpha": "α", "beta": "β", "gamma": "γ", "delta": "δ", "epsilon": "ε", "zeta": "ζ",

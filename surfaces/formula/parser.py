@@ -6,23 +6,21 @@ from functools import lru_cache
 from typing import Any
 
 import sympy
-from lark import Token
-
-from surfaces.allowance import checkpoint
-from surfaces.errors import FormulaError
-from surfaces.formula.builder import Node, build, symbol_node
-from surfaces.formula.characters import Plain, plain
-from surfaces.formula.derivatives import X, Y
-from surfaces.formula.functions import SPELLINGS
-from surfaces.formula.indices import join_indices
-from surfaces.formula.lexer import lex
-from surfaces.formula.limits import MOST_CHARACTERS, MOST_LETTERS, counted
-from surfaces.formula.names import CONSTANTS, latex_of, parts
-from surfaces.formula.readings import Aside, Doubts
-from surfaces.formula.refusal import Reading, Refusal, first_of, start
-from surfaces.formula.statements import Script, read_script
-from surfaces.formula.syntax import Syntax, names_in, tree_of, without_idle_brackets
-from surfaces.formula.variables import (
+from descent_lab.surfaces.allowance import checkpoint
+from descent_lab.surfaces.errors import FormulaError
+from descent_lab.surfaces.formula.builder import Node, build, symbol_node
+from descent_lab.surfaces.formula.characters import Plain, plain
+from descent_lab.surfaces.formula.derivatives import X, Y
+from descent_lab.surfaces.formula.functions import SPELLINGS
+from descent_lab.surfaces.formula.indices import join_indices
+from descent_lab.surfaces.formula.lexer import lex
+from descent_lab.surfaces.formula.limits import MOST_CHARACTERS, MOST_LETTERS, counted
+from descent_lab.surfaces.formula.names import CONSTANTS, latex_of, parts
+from descent_lab.surfaces.formula.readings import Aside, Doubts
+from descent_lab.surfaces.formula.refusal import Reading, Refusal, first_of, start
+from descent_lab.surfaces.formula.statements import Script, read_script
+from descent_lab.surfaces.formula.syntax import Syntax, names_in, tree_of, without_idle_brackets
+from descent_lab.surfaces.formula.variables import (
     axes_of,
     choose_variables,
     declared_variables,
@@ -30,7 +28,8 @@ from surfaces.formula.variables import (
     naming,
     which_variables,
 )
-from surfaces.formula.words import split_words
+from descent_lab.surfaces.formula.words import split_words
+from lark import Token
 
 
 @dataclass(frozen=True, eq=False)

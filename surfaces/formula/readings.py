@@ -4,11 +4,9 @@ from collections.abc import Collection, Iterator
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from lark import Token
-
-from surfaces.formula.functions import INVERSES, SPELLINGS
-from surfaces.formula.names import CONSTANTS
-from surfaces.formula.refusal import (
+from descent_lab.surfaces.formula.functions import INVERSES, SPELLINGS
+from descent_lab.surfaces.formula.names import CONSTANTS
+from descent_lab.surfaces.formula.refusal import (
     Edit,
     Reading,
     Refusal,
@@ -19,7 +17,8 @@ from surfaces.formula.refusal import (
     start,
     touch,
 )
-from surfaces.formula.syntax import first_token, last_token, names_in
+from descent_lab.surfaces.formula.syntax import first_token, last_token, names_in
+from lark import Token
 
 _PRODUCTS = ("multiply", "divide", "juxtapose", "extend")
 _FUNCTION_LETTERS = {"σ": "sigmoid", "γ": "gamma", "Γ": "gamma", "ζ": "zeta", "Φ": "Φ"}

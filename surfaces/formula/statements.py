@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from surfaces.formula.functions import SPELLINGS
-from surfaces.formula.names import canonical
-from surfaces.formula.refusal import Refusal
+from descent_lab.surfaces.formula.functions import SPELLINGS
+from descent_lab.surfaces.formula.names import canonical
+from descent_lab.surfaces.formula.refusal import Refusal
 
 _DECORATION = re.compile(
     r"""

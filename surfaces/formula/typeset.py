@@ -4,11 +4,10 @@ from functools import lru_cache
 from typing import Any
 
 import sympy
-
-from surfaces.formula.derivatives import Program, X, Y, differentiate
-from surfaces.formula.functions import BY_NODE
-from surfaces.formula.names import latex_of
-from surfaces.formula.parser import Formula
+from descent_lab.surfaces.formula.derivatives import Program, X, Y, differentiate
+from descent_lab.surfaces.formula.functions import BY_NODE
+from descent_lab.surfaces.formula.names import latex_of
+from descent_lab.surfaces.formula.parser import Formula
 
 MOST_NODES = 160
 MOST_LATEX = 1200

@@ -5,10 +5,10 @@ from collections.abc import Collection
 from itertools import combinations
 from typing import Any
 
-from surfaces.formula.names import CONSTANTS, either_case, parts
-from surfaces.formula.refusal import Edit, Reading, Refusal
-from surfaces.formula.statements import Script
-from surfaces.formula.syntax import Syntax, names_in
+from descent_lab.surfaces.formula.names import CONSTANTS, either_case, parts
+from descent_lab.surfaces.formula.refusal import Edit, Reading, Refusal
+from descent_lab.surfaces.formula.statements import Script
+from descent_lab.surfaces.formula.syntax import Syntax, names_in
 
 MOST_OFFERS = 6
 _WEIGHT_AND_BIAS = ("w", "b"), ("weight", "bias")

@@ -6,11 +6,10 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 import numpy as np
-
-from surfaces.errors import FormulaError
-from surfaces.formula.derivatives import X, Y
-from surfaces.formula.functions import BY_NODE
-from surfaces.formula.parser import Formula, parse
+from descent_lab.surfaces.errors import FormulaError
+from descent_lab.surfaces.formula.derivatives import X, Y
+from descent_lab.surfaces.formula.functions import BY_NODE
+from descent_lab.surfaces.formula.parser import Formula, parse
 
 # Spellings that it took for products, though nobody can have meant them so.
 _MISREAD = re.compile(

@@ -5,11 +5,18 @@ from collections.abc import Collection, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from descent_lab.surfaces.formula.functions import MISSING, SPELLINGS, missing, nearest_function
+from descent_lab.surfaces.formula.names import GREEK, LONGEST, canonical, letter_of
+from descent_lab.surfaces.formula.refusal import (
+    Edit,
+    Refusal,
+    end,
+    first_of,
+    instead_of,
+    start,
+    touch,
+)
 from lark import Token
-
-from surfaces.formula.functions import MISSING, SPELLINGS, missing, nearest_function
-from surfaces.formula.names import GREEK, LONGEST, canonical, letter_of
-from surfaces.formula.refusal import Edit, Refusal, end, first_of, instead_of, start, touch
 
 _SPELLED = {*SPELLINGS, *GREEK}
 _LONGEST_SPELLED = max(map(len, _SPELLED))

@@ -3,11 +3,10 @@
 from typing import Any, NamedTuple
 
 import numpy as np
-
-from surfaces.stationary.census import Kind
-from surfaces.stationary.interval import EPSILON, Arithmetic, Flags, Floats, Interval
-from surfaces.stationary.precise import Precise, mp
-from surfaces.stationary.tape import GRADIENT, HESSIAN
+from descent_lab.surfaces.stationary.census import Kind
+from descent_lab.surfaces.stationary.interval import EPSILON, Arithmetic, Flags, Floats, Interval
+from descent_lab.surfaces.stationary.precise import Precise, mp
+from descent_lab.surfaces.stationary.tape import GRADIENT, HESSIAN
 
 KINKS_APART = 3
 """So many kinks in one box are looked at side by side."""

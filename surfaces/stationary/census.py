@@ -6,9 +6,8 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
+from descent_lab.surfaces.view import View
 from numpy.typing import NDArray
-
-from surfaces.view import View
 
 Floats = NDArray[np.float64]
 

@@ -3,13 +3,12 @@
 from typing import Any
 
 import numpy as np
-
-from surfaces.stationary.bounds import Bounds, Boxes
-from surfaces.stationary.census import Details, Kind, Point
-from surfaces.stationary.exact import closed_form
-from surfaces.stationary.interval import EPSILON, Interval
-from surfaces.stationary.precise import Precise, mp
-from surfaces.stationary.tape import HESSIAN, VALUE
+from descent_lab.surfaces.stationary.bounds import Bounds, Boxes
+from descent_lab.surfaces.stationary.census import Details, Kind, Point
+from descent_lab.surfaces.stationary.exact import closed_form
+from descent_lab.surfaces.stationary.interval import EPSILON, Interval
+from descent_lab.surfaces.stationary.precise import Precise, mp
+from descent_lab.surfaces.stationary.tape import HESSIAN, VALUE
 
 OPERATIONS_FOR_DIGITS = 3000
 OPERATIONS_FOR_FORMS = 600

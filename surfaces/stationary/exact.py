@@ -8,10 +8,9 @@ from typing import Any
 
 import numpy as np
 import sympy
-
-from surfaces.stationary.census import Exact
-from surfaces.stationary.precise import NOISE, Precise, mp
-from surfaces.stationary.tape import GRADIENT, HESSIAN
+from descent_lab.surfaces.stationary.census import Exact
+from descent_lab.surfaces.stationary.precise import NOISE, Precise, mp
+from descent_lab.surfaces.stationary.tape import GRADIENT, HESSIAN
 
 LARGEST_DENOMINATOR = 10_000
 AGREEMENT = 1e-13

@@ -4,19 +4,18 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
-
-from surfaces.formula.compiler import Functions
-from surfaces.formula.parser import Formula
-from surfaces.stationary import regular
-from surfaces.stationary.bounds import Bounds, Boxes
-from surfaces.stationary.census import NEAR, Census, Details, Floats, Point
-from surfaces.stationary.details import describe
-from surfaces.stationary.interval import Flags
-from surfaces.stationary.precise import Precise
-from surfaces.stationary.scope import Scope
-from surfaces.stationary.survey import take_census
-from surfaces.stationary.tape import GRADIENT, VALUE, tape_of
-from surfaces.view import View
+from descent_lab.surfaces.formula.compiler import Functions
+from descent_lab.surfaces.formula.parser import Formula
+from descent_lab.surfaces.stationary import regular
+from descent_lab.surfaces.stationary.bounds import Bounds, Boxes
+from descent_lab.surfaces.stationary.census import NEAR, Census, Details, Floats, Point
+from descent_lab.surfaces.stationary.details import describe
+from descent_lab.surfaces.stationary.interval import Flags
+from descent_lab.surfaces.stationary.precise import Precise
+from descent_lab.surfaces.stationary.scope import Scope
+from descent_lab.surfaces.stationary.survey import take_census
+from descent_lab.surfaces.stationary.tape import GRADIENT, VALUE, tape_of
+from descent_lab.surfaces.view import View
 
 OVERFLOW = 700
 """Near this argument, an exponential leaves the range of doubles."""

@@ -5,13 +5,12 @@ from contextlib import suppress
 from typing import Any
 
 import numpy as np
-
-from surfaces.stationary.bounds import Boxes
-from surfaces.stationary.census import Floats, Kind, Line
-from surfaces.stationary.interval import EPSILON, Interval
-from surfaces.stationary.scope import LARGEST_EXPONENT, Scope
-from surfaces.stationary.tape import HESSIAN, VALUE
-from surfaces.stationary.valley import Lost
+from descent_lab.surfaces.stationary.bounds import Boxes
+from descent_lab.surfaces.stationary.census import Floats, Kind, Line
+from descent_lab.surfaces.stationary.interval import EPSILON, Interval
+from descent_lab.surfaces.stationary.scope import LARGEST_EXPONENT, Scope
+from descent_lab.surfaces.stationary.tape import HESSIAN, VALUE
+from descent_lab.surfaces.stationary.valley import Lost
 
 SPACING = 1 / 200
 """Between vertices, as a share of the region, unless the patch's own boxes are larger."""

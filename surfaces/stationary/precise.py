@@ -5,8 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 import mpmath
-
-from surfaces.stationary.tape import HESSIAN, Tape
+from descent_lab.surfaces.stationary.tape import HESSIAN, Tape
 
 DIGITS = 100
 LARGEST_EXPONENT = 1e15

@@ -3,10 +3,9 @@
 from typing import Any
 
 import numpy as np
-
-from surfaces.stationary.bounds import Boxes
-from surfaces.stationary.census import Floats
-from surfaces.stationary.scope import Scope
+from descent_lab.surfaces.stationary.bounds import Boxes
+from descent_lab.surfaces.stationary.census import Floats
+from descent_lab.surfaces.stationary.scope import Scope
 
 NEWTON_STEPS = 12
 PROOF_RADII = (1e-8, 1e-5, 1e-11)

@@ -3,13 +3,12 @@
 from typing import Any, NamedTuple
 
 import numpy as np
-
-from surfaces.formula.compiler import Functions
-from surfaces.stationary.bounds import Bounds, Boxes
-from surfaces.stationary.census import Floats
-from surfaces.stationary.precise import Precise
-from surfaces.stationary.tape import HESSIAN
-from surfaces.stationary.valley import Valley
+from descent_lab.surfaces.formula.compiler import Functions
+from descent_lab.surfaces.stationary.bounds import Bounds, Boxes
+from descent_lab.surfaces.stationary.census import Floats
+from descent_lab.surfaces.stationary.precise import Precise
+from descent_lab.surfaces.stationary.tape import HESSIAN
+from descent_lab.surfaces.stationary.valley import Valley
 
 LARGEST_EXPONENT = 60
 """Past this, an exponential's tail could pass for level even at a hundred digits."""

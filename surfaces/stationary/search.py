@@ -3,10 +3,9 @@
 from typing import Any, NamedTuple
 
 import numpy as np
+from descent_lab.surfaces.stationary.bounds import Bounds, Boxes
+from descent_lab.surfaces.view import View
 from numpy.typing import NDArray
-
-from surfaces.stationary.bounds import Bounds, Boxes
-from surfaces.view import View
 
 OVERLAP = 1.25
 """Boxes overlap, so that a point on the border between two lies inside both."""

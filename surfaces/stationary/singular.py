@@ -7,14 +7,13 @@ from itertools import count
 from typing import Any
 
 import numpy as np
-
-from surfaces.stationary import regular, winding
-from surfaces.stationary.bounds import Boxes, common_uphill
-from surfaces.stationary.census import NEAR, Floats, Kind, Point
-from surfaces.stationary.precise import NOISE, mp
-from surfaces.stationary.scope import LARGEST_EXPONENT, Scope
-from surfaces.stationary.tape import GRADIENT, HESSIAN, VALUE
-from surfaces.stationary.valley import Lost
+from descent_lab.surfaces.stationary import regular, winding
+from descent_lab.surfaces.stationary.bounds import Boxes, common_uphill
+from descent_lab.surfaces.stationary.census import NEAR, Floats, Kind, Point
+from descent_lab.surfaces.stationary.precise import NOISE, mp
+from descent_lab.surfaces.stationary.scope import LARGEST_EXPONENT, Scope
+from descent_lab.surfaces.stationary.tape import GRADIENT, HESSIAN, VALUE
+from descent_lab.surfaces.stationary.valley import Lost
 
 SPECK = 1e-9
 """A patch within this share of the region is a point, for all that doubles can tell."""

@@ -3,15 +3,14 @@
 from dataclasses import replace
 
 import numpy as np
-
-from surfaces.stationary import regular
-from surfaces.stationary.bounds import Boxes
-from surfaces.stationary.census import Census, Floats, Kind, Point
-from surfaces.stationary.lines import lines_in
-from surfaces.stationary.scope import Scope
-from surfaces.stationary.search import Search, joined, search
-from surfaces.stationary.singular import SMALL, SPECK, hull, point_in
-from surfaces.view import View
+from descent_lab.surfaces.stationary import regular
+from descent_lab.surfaces.stationary.bounds import Boxes
+from descent_lab.surfaces.stationary.census import Census, Floats, Kind, Point
+from descent_lab.surfaces.stationary.lines import lines_in
+from descent_lab.surfaces.stationary.scope import Scope
+from descent_lab.surfaces.stationary.search import Search, joined, search
+from descent_lab.surfaces.stationary.singular import SMALL, SPECK, hull, point_in
+from descent_lab.surfaces.view import View
 
 MARGIN = 1.02
 """The search looks a little beyond the view, to be sure of the points on its border."""

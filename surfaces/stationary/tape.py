@@ -6,9 +6,8 @@ from functools import lru_cache, reduce
 from typing import Any, NamedTuple
 
 import sympy
-
-from surfaces.allowance import checkpoint
-from surfaces.formula.derivatives import X, Y, differentiate
+from descent_lab.surfaces.allowance import checkpoint
+from descent_lab.surfaces.formula.derivatives import X, Y, differentiate
 
 VALUE, GRADIENT, HESSIAN = 1, 3, 6
 """How many of f, f_x, f_y, f_xx, f_xy and f_yy to compute."""

@@ -6,8 +6,8 @@ the stationary points of f are those of the floor: a question in one variable.
 
 from typing import Any, NamedTuple
 
-from surfaces.stationary.census import Kind
-from surfaces.stationary.precise import NOISE, Precise, mp
+from descent_lab.surfaces.stationary.census import Kind
+from descent_lab.surfaces.stationary.precise import NOISE, Precise, mp
 
 PROBES = (1e-9, 1e-6, 1e-3)
 """How far to follow the floor, in sizes. A flatter floor needs a longer way to show its slope."""

@@ -10,8 +10,8 @@ import pytest
 from PIL import Image, ImageColor
 from playwright.sync_api import expect
 
-from descent_lab import links
 from descent_lab.figures.style import run_colour
+from descent_lab.scenario import links
 
 SCHOOL = "school.test"
 """The browsers take this name to 127.0.0.1, but do not count it as secure."""

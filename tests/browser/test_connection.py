@@ -3,8 +3,8 @@
 from playwright.sync_api import expect
 
 import descent_lab
-from descent_lab import links
-from descent_lab.race import scenario_python
+from descent_lab.race.race import scenario_python
+from descent_lab.scenario import links
 from tests.browser.driver import RACE, SCHOOL
 from tests.harness import Server
 

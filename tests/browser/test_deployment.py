@@ -45,7 +45,9 @@ def test_the_wheel_holds_the_whole_app_and_its_settings(visit, tmp_path):
     zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall(site := tmp_path / "site")
     options = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": str(site)}}
     assert subprocess.check_output(
-        [sys.executable, "-c", "import surfaces; print(surfaces.__file__)"], text=True, **options
+        [sys.executable, "-c", "from descent_lab import surfaces; print(surfaces.__file__)"],
+        text=True,
+        **options,
     ).startswith(str(site))
     with Server(**options) as server:
         tab = visit(f"{server.url}/lessons?lesson=beale")

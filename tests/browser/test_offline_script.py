@@ -17,7 +17,7 @@ def run(visit, sources):
 
 
 def test_the_page_inflates_every_kind_of_block_as_zlib_wrote_it(visit):
-    main = b'import { inflate } from "./inflate.js";\nwindow.inflate = inflate;'
+    main = b'import { inflate } from "./base/inflate.js";\nwindow.inflate = inflate;'
     page = run(visit, assets.files() | {"main.js": main})
     noise = random.Random(0).randbytes(70_000)
     for content in (

@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 import descent_lab
-from descent_lab import reference
 from descent_lab.cli import main
+from descent_lab.export import reference
 
 SCENARIO = {
     "surface": {"name": "booth"},

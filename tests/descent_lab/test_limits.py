@@ -9,26 +9,28 @@ from functools import partial
 
 import numpy as np
 import pytest
+from descent_lab.surfaces.allowance import allowance, checkpoint
+from descent_lab.surfaces.data.points import Points
+from descent_lab.surfaces.data.table import read_table
+from descent_lab.surfaces.errors import SurfaceError
+from descent_lab.surfaces.formula.parser import parse
 from hypothesis import given, settings
 from hypothesis import strategies as some
 
-from descent_lab import ScenarioError, jobs, links, offload
-from descent_lab import resolve as resolving
+from descent_lab import ScenarioError, jobs
 from descent_lab.compare import basin_maps, escapes, ranking, scaling, sensitivity, tuner
 from descent_lab.compare.study import Crew
+from descent_lab.jobs import offload
 from descent_lab.lessons import parse_lesson
 from descent_lab.lessons.toml import MOST_KEY_PARTS, parse_toml
 from descent_lab.player import live
-from descent_lab.resolve import resolve
-from descent_lab.scenario import Scenario
-from descent_lab.sources import parse_scenario
+from descent_lab.scenario import links
+from descent_lab.scenario import resolve as resolving
+from descent_lab.scenario.model import Scenario
+from descent_lab.scenario.resolve import resolve
+from descent_lab.scenario.sources import parse_scenario
 from descent_lab.ui import compare_page, edits, messages, uploads
 from descent_lab.ui.visit import Bench
-from surfaces.allowance import allowance, checkpoint
-from surfaces.data.points import Points
-from surfaces.data.table import read_table
-from surfaces.errors import SurfaceError
-from surfaces.formula.parser import parse
 
 seeded = settings(max_examples=300, derandomize=True, deadline=None, database=None)
 STAGE = '[[stages]]\nquestion = "?"\nwatch = ""\ntry = ""\nscenario.optimizers = ["gd"]\n'

@@ -8,8 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import descent_lab
-from descent_lab import Scenario, ScenarioError, links
-from descent_lab.runs import labels_of
+from descent_lab import Scenario, ScenarioError
+from descent_lab.race.run import labels_of
+from descent_lab.scenario import links
 
 GOOD = {"surface": {"name": "rosenbrock"}, "optimizers": [{"name": "adam"}], "steps": 20}
 FIXTURES = Path(__file__).parents[1] / "fixtures"

@@ -26,7 +26,7 @@ from starlette.responses import PlainTextResponse
 from descent_lab.cli import main
 from descent_lab.ui import server, transfers, upkeep
 from streamlit.runtime.uploaded_file_manager import UploadedFileRec
-from surfaces.data.points import Points
+from descent_lab.surfaces.data.points import Points
 
 async def count(request):
     kept = [item for item in gc.get_objects() if isinstance(item, Points | UploadedFileRec)]

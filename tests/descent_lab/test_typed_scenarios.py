@@ -7,17 +7,17 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from descent_lab.surfaces.builtin import BUILTINS
+from descent_lab.surfaces.formula.compiler import compile_formula
+from descent_lab.surfaces.formula.parser import parse
 
 import descent_lab
-from descent_lab import links
-from descent_lab.errors import ScenarioError
-from descent_lab.resolve import resolve
-from descent_lab.scenario import Scenario
+from descent_lab.scenario import links
+from descent_lab.scenario.errors import ScenarioError
+from descent_lab.scenario.model import Scenario
+from descent_lab.scenario.resolve import resolve
 from descent_lab.ui import edits
 from descent_lab.ui.visit import Bench
-from surfaces.builtin import BUILTINS
-from surfaces.formula.compiler import compile_formula
-from surfaces.formula.parser import parse
 
 FIXTURES = Path(__file__).parents[1] / "fixtures" / "version-1"
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import descent_lab
-from descent_lab.errors import ScenarioError
+from descent_lab.scenario.errors import ScenarioError
 from descent_lab.ui import edits, uploads
 from descent_lab.ui.data_form import FOR_THE_SCALE, upload_fields
 from descent_lab.ui.visit import Bench

@@ -4,14 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from descent_lab.optimizers import OPTIMIZERS
+from descent_lab.optimizers.engine.loop import LARGE_BATCH, descend
+from descent_lab.optimizers.engine.path import trace
+from descent_lab.optimizers.engine.rules import PerCoordinate
+from descent_lab.optimizers.engine.schedules import Schedule
+from descent_lab.surfaces.builtin import BUILTINS
 
 import descent_lab
-from optimizers import OPTIMIZERS
-from optimizers.loop import LARGE_BATCH, descend
-from optimizers.path import trace
-from optimizers.rules import PerCoordinate
-from optimizers.schedules import Schedule
-from surfaces.builtin import BUILTINS
 from tests.helpers import one_run, points
 
 

@@ -2,13 +2,12 @@
 
 import numpy as np
 import pytest
-
-from optimizers import OPTIMIZERS
-from optimizers.default_rate import bottom_below, default_rate
-from optimizers.oracle import Conditions
-from surfaces.data import means
-from surfaces.data.points import Points
-from surfaces.data.surface import LARGEST_TRIAL_BATCH, DataSurface
+from descent_lab.optimizers import OPTIMIZERS
+from descent_lab.optimizers.default_rate import bottom_below, default_rate
+from descent_lab.optimizers.engine.oracle import Conditions
+from descent_lab.surfaces.data import means
+from descent_lab.surfaces.data.points import Points
+from descent_lab.surfaces.data.surface import LARGEST_TRIAL_BATCH, DataSurface
 
 COUNT = 20_000
 RANDOM = np.random.RandomState(0)

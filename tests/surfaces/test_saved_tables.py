@@ -10,8 +10,8 @@ import pytest
 
 import descent_lab
 from descent_lab.cli import main
-from descent_lab.errors import ScenarioError
-from descent_lab.sources import load
+from descent_lab.scenario.errors import ScenarioError
+from descent_lab.scenario.sources import load
 from tests.surfaces.saved_tables import CLASS, SAVED, X, Y, lines
 
 

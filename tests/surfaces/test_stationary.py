@@ -4,13 +4,13 @@ import mpmath
 import numpy as np
 import pytest
 import sympy
+from descent_lab.surfaces.formula.functions import FUNCTIONS
+from descent_lab.surfaces.formula.parser import parse
+from descent_lab.surfaces.stationary.bounds import Boxes
+from descent_lab.surfaces.stationary.tape import HESSIAN
+from descent_lab.surfaces.typed import formula_surface
 
 import descent_lab
-from surfaces.formula.functions import FUNCTIONS
-from surfaces.formula.parser import parse
-from surfaces.stationary.bounds import Boxes
-from surfaces.stationary.tape import HESSIAN
-from surfaces.typed import formula_surface
 from tests import known_answers
 
 

@@ -2,12 +2,11 @@ from collections import Counter
 
 import numpy as np
 import pytest
+from descent_lab.surfaces.builtin import BUILTINS
+from descent_lab.surfaces.errors import SurfaceError
+from descent_lab.surfaces.formula.parser import parse
+from descent_lab.surfaces.typed import formula_surface
 from scipy import optimize
-
-from surfaces.builtin import BUILTINS
-from surfaces.errors import SurfaceError
-from surfaces.formula.parser import parse
-from surfaces.typed import formula_surface
 
 
 def census(surface):

@@ -1,8 +1,7 @@
 import pytest
-
-from surfaces.data.points import MOST_ROWS
-from surfaces.data.table import read_table
-from surfaces.errors import SurfaceError
+from descent_lab.surfaces.data.points import MOST_ROWS
+from descent_lab.surfaces.data.table import read_table
+from descent_lab.surfaces.errors import SurfaceError
 
 CLEAN = "größe,price\n1.5,1200.25\n2.25,-30\n3,4.5\n4.75,6\n"
 GERMAN = CLEAN.replace(",", ";").replace(".", ",")

@@ -9,9 +9,9 @@ from itertools import repeat
 from math import isnan
 from typing import TypeVar
 
-from surfaces.allowance import checkpoint
-from surfaces.data.dates import is_date, read_time
-from surfaces.data.numbers import is_number
+from descent_lab.surfaces.allowance import checkpoint
+from descent_lab.surfaces.data.dates import is_date, read_time
+from descent_lab.surfaces.data.numbers import is_number
 
 T = TypeVar("T")
 

@@ -7,12 +7,24 @@ from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
-
-from surfaces.data import dates
-from surfaces.data.numbers import CURRENCY, Floats, decimal_marks, is_number, read_numbers
-from surfaces.data.table.cells import Kind, folded, is_missing, kind_of, split_unit, spread
-from surfaces.data.table.hints import Hints, Question, quoted
-from surfaces.errors import SurfaceError
+from descent_lab.surfaces.data import dates
+from descent_lab.surfaces.data.numbers import (
+    CURRENCY,
+    Floats,
+    decimal_marks,
+    is_number,
+    read_numbers,
+)
+from descent_lab.surfaces.data.table.cells import (
+    Kind,
+    folded,
+    is_missing,
+    kind_of,
+    split_unit,
+    spread,
+)
+from descent_lab.surfaces.data.table.hints import Hints, Question, quoted
+from descent_lab.surfaces.errors import SurfaceError
 
 _PACKED_DATE = re.compile(r"(?:1[89]|20)\d\d[01]\d[0-3]\d")
 _NAME_OF_DATES = re.compile(r"\b(?:dat[ae]|datum|day|fecha|yyyymmdd)\b|日期|日付")

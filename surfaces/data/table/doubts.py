@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from itertools import islice
 
 import numpy as np
-
-from surfaces.data.numbers import Flags
-from surfaces.data.table.cells import Kind, folded, is_comment, is_value, kind_of
-from surfaces.data.table.grid import Grid
-from surfaces.data.table.hints import Hints, Question, quoted
-from surfaces.data.table.layout import Layout
+from descent_lab.surfaces.data.numbers import Flags
+from descent_lab.surfaces.data.table.cells import Kind, folded, is_comment, is_value, kind_of
+from descent_lab.surfaces.data.table.grid import Grid
+from descent_lab.surfaces.data.table.hints import Hints, Question, quoted
+from descent_lab.surfaces.data.table.layout import Layout
 
 MOST_LISTED_LINES = 20
 

@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-from surfaces.data.numbers import is_number
-from surfaces.data.points import MOST_ROWS
-from surfaces.data.table.cells import MOST_COLUMNS
-from surfaces.data.table.dialect import separator_of
-from surfaces.data.table.spaced import into_columns
-from surfaces.errors import SurfaceError
+from descent_lab.surfaces.data.numbers import is_number
+from descent_lab.surfaces.data.points import MOST_ROWS
+from descent_lab.surfaces.data.table.cells import MOST_COLUMNS
+from descent_lab.surfaces.data.table.dialect import separator_of
+from descent_lab.surfaces.data.table.spaced import into_columns
+from descent_lab.surfaces.errors import SurfaceError
 
 MOST_LINES = MOST_ROWS + 2000
 """With room for titles and notes."""

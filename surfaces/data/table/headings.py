@@ -5,11 +5,16 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-
-from surfaces.data.numbers import CURRENCY
-from surfaces.data.table.cells import UNIT, Kind, folded, is_missing, kind_of
-from surfaces.data.table.grid import Grid
-from surfaces.data.table.pattern import Pattern, Row, has_spaced_commas, is_year, rough_numbers
+from descent_lab.surfaces.data.numbers import CURRENCY
+from descent_lab.surfaces.data.table.cells import UNIT, Kind, folded, is_missing, kind_of
+from descent_lab.surfaces.data.table.grid import Grid
+from descent_lab.surfaces.data.table.pattern import (
+    Pattern,
+    Row,
+    has_spaced_commas,
+    is_year,
+    rough_numbers,
+)
 
 _NAMES_OF_LABELS = {
     *("name", "town", "city", "country", "state", "region", "student", "subject", "sample", "id"),

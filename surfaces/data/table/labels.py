@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import chain
 from typing import NamedTuple
 
-from surfaces.data.table.cells import VALUES, Kind, kind_of, spread
+from descent_lab.surfaces.data.table.cells import VALUES, Kind, kind_of, spread
 
 LONGEST_LABEL = 60
 _ROWS_AT_ONCE = 200

@@ -3,12 +3,18 @@
 from bisect import bisect_left
 from typing import NamedTuple
 
-from surfaces.data.table import headings
-from surfaces.data.table.cells import MOST_ROWS_ABOVE_DATA, Kind, is_comment, is_value, kind_of
-from surfaces.data.table.grid import Grid
-from surfaces.data.table.hints import Question, quoted
-from surfaces.data.table.pattern import Pattern
-from surfaces.errors import SurfaceError
+from descent_lab.surfaces.data.table import headings
+from descent_lab.surfaces.data.table.cells import (
+    MOST_ROWS_ABOVE_DATA,
+    Kind,
+    is_comment,
+    is_value,
+    kind_of,
+)
+from descent_lab.surfaces.data.table.grid import Grid
+from descent_lab.surfaces.data.table.hints import Question, quoted
+from descent_lab.surfaces.data.table.pattern import Pattern
+from descent_lab.surfaces.errors import SurfaceError
 
 MOST_SETTINGS = 10
 """Rows of numbers that may stand above the headings."""

@@ -4,11 +4,17 @@ import re
 from collections.abc import Sequence
 
 import numpy as np
-
-from surfaces.data.numbers import Floats, read_numbers
-from surfaces.data.table.cells import Kind, is_comment, kind_of, shape_of, spread, usual_shape
-from surfaces.data.table.grid import Grid
-from surfaces.errors import SurfaceError
+from descent_lab.surfaces.data.numbers import Floats, read_numbers
+from descent_lab.surfaces.data.table.cells import (
+    Kind,
+    is_comment,
+    kind_of,
+    shape_of,
+    spread,
+    usual_shape,
+)
+from descent_lab.surfaces.data.table.grid import Grid
+from descent_lab.surfaces.errors import SurfaceError
 
 Row = Sequence[str]
 

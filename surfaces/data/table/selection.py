@@ -8,19 +8,18 @@ from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
-
-from surfaces.data.dates import is_date
-from surfaces.data.numbers import Flags, Floats
-from surfaces.data.points import LARGEST_VALUE, MOST_ROWS, Points
-from surfaces.data.table import doubts
-from surfaces.data.table.cells import Kind, is_comment, is_missing, is_value, kind_of
-from surfaces.data.table.columns import Column, Values, read_classes, read_column
-from surfaces.data.table.grid import Grid
-from surfaces.data.table.hints import Hints, quoted
-from surfaces.data.table.layout import Layout
-from surfaces.data.table.subtotals import Series
-from surfaces.data.table.summaries import SummarySearch, Verdict
-from surfaces.errors import SurfaceError
+from descent_lab.surfaces.data.dates import is_date
+from descent_lab.surfaces.data.numbers import Flags, Floats
+from descent_lab.surfaces.data.points import LARGEST_VALUE, MOST_ROWS, Points
+from descent_lab.surfaces.data.table import doubts
+from descent_lab.surfaces.data.table.cells import Kind, is_comment, is_missing, is_value, kind_of
+from descent_lab.surfaces.data.table.columns import Column, Values, read_classes, read_column
+from descent_lab.surfaces.data.table.grid import Grid
+from descent_lab.surfaces.data.table.hints import Hints, quoted
+from descent_lab.surfaces.data.table.layout import Layout
+from descent_lab.surfaces.data.table.subtotals import Series
+from descent_lab.surfaces.data.table.summaries import SummarySearch, Verdict
+from descent_lab.surfaces.errors import SurfaceError
 
 
 class Reason(StrEnum):

@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from itertools import chain, takewhile
 from operator import itemgetter
 
-from surfaces.data.table.cells import (
+from descent_lab.surfaces.data.table.cells import (
     MOST_COLUMNS,
     MOST_ROWS_ABOVE_DATA,
     Kind,

@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-
-from surfaces.data.numbers import Flags, Floats, last_place
-from surfaces.data.table.cells import split_unit
-from surfaces.data.table.labels import Label
+from descent_lab.surfaces.data.numbers import Flags, Floats, last_place
+from descent_lab.surfaces.data.table.cells import split_unit
+from descent_lab.surfaces.data.table.labels import Label
 
 MOST_VOTES = 25
 """The first rows with a label speak for the rest."""

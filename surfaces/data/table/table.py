@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-from surfaces.data.points import Points
-from surfaces.data.table.cells import (
+from descent_lab.surfaces.data.points import Points
+from descent_lab.surfaces.data.table.cells import (
     MISSING,
     MOST_ROWS_ABOVE_DATA,
     Kind,
@@ -17,12 +17,12 @@ from surfaces.data.table.cells import (
     kind_of,
     spread,
 )
-from surfaces.data.table.grid import Grid, read_grid
-from surfaces.data.table.hints import Hints
-from surfaces.data.table.layout import Layout, find_layout
-from surfaces.data.table.selection import Selection, select
-from surfaces.data.table.text import decode
-from surfaces.errors import SurfaceError, suggestion
+from descent_lab.surfaces.data.table.grid import Grid, read_grid
+from descent_lab.surfaces.data.table.hints import Hints
+from descent_lab.surfaces.data.table.layout import Layout, find_layout
+from descent_lab.surfaces.data.table.selection import Selection, select
+from descent_lab.surfaces.data.table.text import decode
+from descent_lab.surfaces.errors import SurfaceError, suggestion
 
 MOST_MEGABYTES = 25
 _AXIS = re.compile(r"([xy])(?:[ _-]?(?:values?|data|i|\d))?(?: ?[(\[/].*)?")

@@ -1,8 +1,7 @@
 """From bytes to text."""
 
 import chardet
-
-from surfaces.errors import SurfaceError
+from descent_lab.surfaces.errors import SurfaceError
 
 ENCODINGS = {
     "utf-8": "Unicode (UTF-8)",

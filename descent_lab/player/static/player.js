@@ -1,0 +1,369 @@
+// The player: all views on one clock. The app, exported pages and notebooks use this same class.
+
+import { h, icon, math, setText } from "./base/dom.js";
+import { Inspector } from "./inspect/inspector.js";
+import { PointsPanel } from "./inspect/points.js";
+import { ProbePanel } from "./inspect/probe.js";
+import { lessonBar } from "./lesson.js";
+import { Clock } from "./playback/clock.js";
+import { Standings } from "./playback/standings.js";
+import { Transport } from "./playback/transport.js";
+import { Recorder } from "./recording/recorder.js";
+import { ContourPane } from "./views/contour.js";
+import { CurvesPane } from "./views/curves.js";
+import { LandscapePane } from "./views/landscape.js";
+import { SamplesPane } from "./views/samples.js";
+
+/**
+ * What the player needs from the page around it.
+ * @typedef {object} Host
+ * @property {(key: string) => any} part
+ * @property {Send | null} send Null where no server can recompute anything.
+ * @property {(stage: number) => void} turnTo
+ * @property {string | null} encoder
+ */
+
+/** @type {[Mode, string][]} */
+const MODES = [
+  ["race", "Race"],
+  ["inspect", "Why this step"],
+  ["probe", "Probe"],
+  ["points", "Stationary points"],
+];
+
+export class Player {
+  clock = new Clock();
+  /** @type {import("./views/pane.js").Stage} */
+  stage = {
+    runs: [],
+    theme: /** @type {any} */ (null),
+    unit: 1,
+    ratio: devicePixelRatio,
+    focus: null,
+  };
+  /** @type {Manifest | null} */ manifest = null;
+  /** @type {Mode} */ mode = "race";
+  title = "";
+  /** @type {Promise<unknown>} Updates and recordings take turns. */ #turn = Promise.resolve();
+  #isBusy = false;
+  #replaysNext = false;
+  #heading = h("div", { class: "dl-heading" });
+  #lesson = h("section", { class: "dl-card dl-lesson", "aria-label": "Lesson", hidden: true });
+  #error = h("pre", { class: "dl-error", role: "alert", hidden: true });
+  #notice = h("p", { class: "dl-notice", role: "status", hidden: true });
+
+  /** @param {Host} host */
+  constructor(host) {
+    const { stage, clock } = this;
+    const { send } = host;
+    this.host = host;
+    /** @param {Point} value */
+    const drag = (value) => {
+      clock.seek(Infinity);
+      send?.({ action: "set", path: "start", value });
+    };
+    this.contour = new ContourPane(stage, {
+      click: (point) => this.#click(point),
+      drag: send && drag,
+      zoom: (view) => send?.({ action: "zoom", view }),
+    });
+    this.landscape = new LandscapePane(stage);
+    this.samples = new SamplesPane(stage);
+    this.curves = new CurvesPane(stage);
+    this.panes = [this.contour, this.landscape, this.samples, this.curves];
+    this.standings = new Standings({
+      inspect: (run) => this.setMode("inspect", run),
+      hover: (run) => this.mode === "race" && this.#focus(run),
+    });
+    this.inspector = new Inspector(stage, (run) => this.setMode("inspect", run), send);
+    this.probe = new ProbePanel(stage, () => this.contour.repaintHeads());
+    this.points = new PointsPanel(stage, {
+      start: send && ((point) => this.#click(point)),
+      repaint: () => this.contour.repaintHeads(),
+    });
+    const toggleFullScreen = () =>
+      document.fullscreenElement ? document.exitFullscreen() : this.root.requestFullscreen();
+    this.transport = new Transport(clock, document.fullscreenEnabled ? toggleFullScreen : null);
+    this.tabs = MODES.map(([mode, name]) =>
+      h("button", { type: "button", onclick: () => this.setMode(mode) }, name),
+    );
+    const recorder = new Recorder(this, host.encoder);
+    const record = h(
+      "button",
+      { type: "button", class: "dl-button", onclick: () => recorder.open() },
+      icon("record"),
+      "Record",
+    );
+    /** @type {HTMLElement} */
+    this.root = h(
+      "div",
+      { class: "dl dl-player", "data-testid": "player" },
+      this.#lesson,
+      h(
+        "div",
+        { class: "dl-header" },
+        this.#heading,
+        h("div", { class: "dl-tabs", role: "group", "aria-label": "Mode" }, ...this.tabs),
+        record,
+      ),
+      this.#notice,
+      h(
+        "div",
+        { class: "dl-row dl-upper" },
+        this.contour.element,
+        this.landscape.element,
+        this.inspector.panel,
+        this.probe.panel,
+        this.points.element,
+        this.samples.element,
+      ),
+      this.transport.element,
+      h(
+        "div",
+        { class: "dl-row dl-lower" },
+        this.curves.card,
+        this.standings.element,
+        this.inspector.chartPanel,
+        this.probe.chartPanel,
+        this.#error,
+      ),
+      recorder.dialog,
+    );
+    document.addEventListener(
+      "keydown",
+      (event) => this.root.isConnected && this.transport.press(event),
+    );
+    new ResizeObserver(() => this.#rescale()).observe(this.root);
+    this.#animate(performance.now());
+  }
+
+  /**
+   * @param {Manifest} manifest
+   * @param {"light" | "dark"} themeName
+   */
+  update(manifest, themeName) {
+    // Parts are looked up now: by the time this update has its turn, a later one may have dropped them.
+    const keys = [
+      manifest.theme,
+      manifest.scene,
+      manifest.contour,
+      manifest.probe,
+      manifest.points,
+      ...manifest.inspectors,
+      ...manifest.runs.map((run) => run.part),
+    ];
+    const parts = new Map(keys.map((key) => [key, key && this.host.part(key)]));
+    return this.borrow(() => this.#apply(manifest, parts, themeName));
+  }
+
+  /**
+   * Runs `work` with the views to itself.
+   * @template T
+   * @param {() => Promise<T>} work
+   * @returns {Promise<T>}
+   */
+  borrow(work) {
+    const result = this.#turn.then(() => {
+      this.#isBusy = true;
+      return work();
+    });
+    const release = () => {
+      this.#isBusy = false;
+      this.#rescale();
+      this.#draw();
+    };
+    this.#turn = result.then(release, release);
+    return result;
+  }
+
+  /** @type {Map<string | null, any>} */ #parts = new Map();
+
+  /**
+   * @param {Manifest} manifest
+   * @param {Map<string | null, any>} parts
+   * @param {"light" | "dark"} themeName
+   */
+  async #apply(manifest, parts, themeName) {
+    const { stage, clock, manifest: before } = this;
+    /** @type {[Scene, Scene | undefined]} */
+    const [scene, lastScene] = [parts.get(manifest.scene), this.#parts.get(before?.scene ?? null)];
+    const keepsFrame = String(scene.view) === String(lastScene?.view);
+    const isNewStage = manifest.lesson?.id !== before?.lesson?.id;
+    const isNewTheme = this.root.dataset.theme !== themeName;
+    [this.manifest, this.#parts, this.title] = [manifest, parts, scene.title];
+    stage.runs = manifest.runs.map((run) => ({ ...run, path: parts.get(run.part) }));
+    if (isNewTheme) this.#setTheme(parts.get(manifest.theme)[themeName], themeName);
+    if (scene !== lastScene) {
+      this.#heading.replaceChildren(
+        h("div", {}, h("h1", {}, scene.title), math(scene.formula)),
+        h("p", {}, scene.teaches),
+      );
+    }
+    for (const [element, text] of /** @type {const} */ ([
+      [this.#error, manifest.error],
+      [this.#notice, manifest.notice],
+    ])) {
+      element.hidden = !text;
+      setText(element, text ?? "");
+    }
+    if (!keepsFrame || isNewStage) this.contour.view = this.probe.wanted = null;
+    this.contour.start = manifest.start;
+    this.standings.show(stage.runs, manifest.target, scene.samples);
+    this.inspector.listRuns();
+    const wish = isNewStage ? this.#showLesson(manifest.lesson) : {};
+    this.#showMode(isNewStage ? (wish.mode ?? "race") : this.mode, wish.run);
+
+    // The server forgets what is being watched when it restarts, or opens another race.
+    const watched = {
+      race: true,
+      points: manifest.points,
+      inspect: manifest.inspectors[this.inspector.index],
+      probe: manifest.probe,
+    };
+    if (!watched[this.mode] && this.host.send) this.setMode(manifest.error ? "race" : this.mode);
+
+    // The flat views first: the race can be watched while WebGL starts.
+    await Promise.all([
+      this.samples.show(scene.samples),
+      this.contour.show(parts.get(manifest.contour)),
+      this.curves.show(manifest.axes, wish),
+    ]);
+    if (scene !== lastScene) {
+      const showLandscape = () => this.borrow(() => this.landscape.show(scene));
+      this.landscape.isStale = true;
+      requestAnimationFrame(() =>
+        setTimeout(() => this.manifest?.scene === manifest.scene && showLandscape()),
+      );
+    }
+    if (before && (isNewTheme || isNewStage))
+      await Promise.all(this.panes.map((pane) => pane.render()));
+    for (const pane of this.panes) pane.invalidate();
+    this.contour.coverPane();
+
+    clock.setSteps(manifest.steps);
+    const hasMoved = String(manifest.start) !== String(before?.start);
+    if (scene.title !== lastScene?.title || isNewStage || (this.#replaysNext && hasMoved))
+      clock.restart();
+    if (hasMoved) this.#replaysNext = false;
+  }
+
+  /**
+   * @param {Theme} theme
+   * @param {string} name
+   */
+  #setTheme(theme, name) {
+    this.stage.theme = theme;
+    this.root.dataset.theme = name;
+    const { paper, ink, muted, grid, parts } = theme;
+    const colours = { paper, ink, muted, grid, part1: parts[0], part2: parts[1], part3: parts[2] };
+    for (const [key, colour] of Object.entries(colours))
+      this.root.style.setProperty(`--dl-${key}`, colour);
+  }
+
+  /**
+   * @param {LessonStage} [lesson]
+   * @returns {Show}
+   */
+  #showLesson(lesson) {
+    const { send, turnTo } = this.host;
+    const hadFocus = this.#lesson.contains(document.activeElement);
+    this.#lesson.hidden = !lesson;
+    this.#lesson.replaceChildren(
+      ...(lesson ? lessonBar(lesson, turnTo, send && (() => send({ action: "race" }))) : []),
+    );
+    if (hadFocus)
+      [...this.#lesson.querySelectorAll("button")]
+        .findLast((button) => button.dataset.turn && !button.disabled)
+        ?.focus();
+    this.contour.showField(Boolean(lesson?.show.field));
+    return { measure: "loss", progress: "step", ...lesson?.show };
+  }
+
+  /**
+   * @param {Mode} mode
+   * @param {number} [run]
+   */
+  setMode(mode, run) {
+    this.#showMode(mode, run);
+    this.host.send?.({ action: "watch", mode, run: this.inspector.index });
+  }
+
+  /**
+   * @param {Mode} mode
+   * @param {number} [run]
+   */
+  #showMode(mode, run) {
+    const { inspector, probe, manifest } = this;
+    if (!manifest) return;
+    this.root.dataset.mode = this.mode = mode;
+    for (const [i, tab] of this.tabs.entries())
+      tab.setAttribute("aria-pressed", String(MODES[i][0] === mode));
+    if (run !== undefined) inspector.choice.selectedIndex = run;
+    this.contour.overlay = {
+      race: null,
+      inspect: inspector.overlay,
+      probe: probe.overlay,
+      points: this.points.overlay,
+    }[mode];
+    this.#focus({ race: null, inspect: inspector.index, probe: -1, points: null }[mode]);
+    const whyNot = this.host.send
+      ? "Working it out…"
+      : "This run is too long for an offline page to inspect.";
+    if (mode === "inspect")
+      inspector.show(this.#parts.get(manifest.inspectors[inspector.index]), whyNot);
+    if (mode === "points") this.points.show(this.#parts.get(manifest.points));
+    probe.probes = this.#parts.get(manifest.probe) ?? [];
+    if (mode === "probe") probe.draw();
+  }
+
+  /** @param {number | null} run */
+  #focus(run) {
+    this.stage.focus = run;
+    for (const pane of this.panes) pane.invalidate();
+  }
+
+  /** @param {Point} point */
+  #click(point) {
+    if (this.mode === "probe") {
+      this.probe.wanted = point;
+      this.probe.draw();
+      this.host.send?.({ action: "probe", point });
+    } else {
+      this.#replaysNext = this.clock.playing || this.clock.isAtEnd;
+      this.host.send?.({ action: "set", path: "start", value: point });
+    }
+  }
+
+  #rescale() {
+    const { stage, root } = this;
+    const unit = Math.max(1, Math.min(root.clientWidth / 1150, root.clientHeight / 690, 2));
+    if (this.#isBusy || (Math.abs(unit - stage.unit) < 0.02 && stage.ratio === devicePixelRatio))
+      return;
+    Object.assign(stage, { unit, ratio: devicePixelRatio });
+    root.style.setProperty("--dl-unit", String(unit));
+    for (const pane of this.panes) pane.render();
+  }
+
+  /** @param {number} then */
+  #animate(then) {
+    requestAnimationFrame((now) => {
+      this.#animate(now);
+      if (!this.root.isConnected || this.#isBusy) return;
+      // After a stall, carry on from where it was instead of skipping the opening steps.
+      this.clock.tick(Math.max(0, Math.min((now - then) / 1000, 0.1)));
+      this.#draw();
+    });
+  }
+
+  #draw() {
+    if (!this.manifest) return;
+    const { time } = this.clock;
+    this.contour.keepInFrame(time);
+    for (const pane of this.panes) pane.draw(time);
+    if (this.mode === "inspect") this.inspector.draw(time);
+    this.transport.draw();
+    const shown = { step: String(Math.floor(time)), start: this.manifest.start.join() };
+    for (const [key, value] of Object.entries(shown))
+      if (this.root.dataset[key] !== value) this.root.dataset[key] = value;
+  }
+}

@@ -1,0 +1,155 @@
+// Stills and clips. Frames are drawn at fixed times, so a slow machine only takes longer.
+
+import { download, h, setText } from "../base/dom.js";
+import { Film } from "./film.js";
+
+const LONGEST_SECONDS = 30;
+const FINAL_PAUSE_SECONDS = 1.5;
+const FORMATS = {
+  mp4: { title: "Video (MP4)", rate: 30, longestSide: 1600, frameType: "image/jpeg" },
+  gif: { title: "Looping GIF", rate: 20, longestSide: 1000, frameType: "image/png" },
+};
+
+export class Recorder {
+  #views = h("fieldset");
+  #progress = h("progress", { max: 1, value: 0, "aria-label": "Progress", hidden: true });
+  #status = h("p", { role: "status" });
+  #job = /** @type {AbortController | null} */ (null);
+
+  /**
+   * @param {import("../player.js").Player} player
+   * @param {string | null} encoder Where the server turns frames into a clip, if there is one.
+   */
+  constructor(player, encoder) {
+    this.player = player;
+    this.encoder = encoder;
+    /** @type {(title: string, make: (film: Film, signal: AbortSignal) => Promise<Blob>, ending: string) => HTMLElement} */
+    const button = (title, make, ending) =>
+      h(
+        "button",
+        { type: "button", class: "dl-button", onclick: () => this.#run(make, ending) },
+        title,
+      );
+    const still = async (/** @type {Film} */ film) => {
+      await film.prepare(2 * devicePixelRatio);
+      return film.frame(player.clock.time, "image/png");
+    };
+    const clips = /** @type {(keyof typeof FORMATS)[]} */ (encoder ? Object.keys(FORMATS) : []);
+    this.dialog = h(
+      "dialog",
+      { class: "dl-dialog", "aria-label": "Record", onclose: () => this.#job?.abort() },
+      h("h2", {}, "Record the views as you have framed them"),
+      this.#views,
+      h(
+        "div",
+        { class: "dl-bar" },
+        ...clips.map((name) =>
+          button(FORMATS[name].title, (film, signal) => this.#clip(film, name, signal), name),
+        ),
+        button("Picture (PNG)", still, "png"),
+      ),
+      this.#progress,
+      this.#status,
+      h(
+        "button",
+        { type: "button", class: "dl-link", onclick: () => this.dialog.close() },
+        "Close",
+      ),
+    );
+  }
+
+  get #panes() {
+    return this.player.panes.filter((pane) => pane.isVisible);
+  }
+
+  open() {
+    this.player.clock.seek(Math.floor(this.player.clock.time));
+    const boxes = this.#panes.map((pane) =>
+      h("label", {}, h("input", { type: "checkbox", checked: true }), pane.title),
+    );
+    this.#views.replaceChildren(h("legend", {}, "Views"), ...boxes);
+    this.#status.textContent =
+      "A picture shows the current step. A clip plays the whole race at the current speed.";
+    this.dialog.showModal();
+  }
+
+  /**
+   * @param {(film: Film, signal: AbortSignal) => Promise<Blob>} make
+   * @param {string} ending
+   */
+  async #run(make, ending) {
+    const boxes = this.#views.querySelectorAll("input");
+    const panes = this.#panes.filter((_, i) => boxes[i].checked);
+    if (this.#job) return;
+    if (!panes.length) return setText(this.#status, "Choose at least one view.");
+    this.#job = new AbortController();
+    const { signal } = this.#job;
+    this.#report("Preparing…");
+    try {
+      const file = await this.player.borrow(() =>
+        make(new Film(panes, this.player.stage, this.player.title), signal),
+      );
+      download(file, `race.${ending}`);
+      this.#status.textContent = `Saved as race.${ending}.`;
+    } catch (error) {
+      this.#status.textContent = `Nothing was saved. ${/** @type {Error} */ (error).message}`;
+    } finally {
+      [this.#job, this.#progress.hidden] = [null, true];
+    }
+  }
+
+  /**
+   * @param {string} text
+   * @param {number} [share]
+   */
+  #report(text, share) {
+    this.#progress.hidden = false;
+    if (share === undefined) this.#progress.removeAttribute("value");
+    else this.#progress.value = share;
+    setText(this.#status, text);
+  }
+
+  /**
+   * @param {Film} film
+   * @param {keyof typeof FORMATS} format
+   * @param {AbortSignal} signal
+   */
+  async #clip(film, format, signal) {
+    const { rate, longestSide, frameType } = FORMATS[format];
+    const { clock } = this.player;
+    await film.prepare(Math.min(longestSide / Math.max(...film.size), 2));
+    const count = Math.max(Math.ceil(Math.min(clock.duration, LONGEST_SECONDS) * rate), 1);
+    const body = [];
+    for (let i = 0; i <= count; i++) {
+      signal.throwIfAborted();
+      const frame = await film.frame(
+        i === count ? clock.steps : clock.timeAfter((clock.duration * i) / count),
+        frameType,
+      );
+      body.push(Uint32Array.of(frame.size), frame);
+      this.#report("Drawing frames…", i / count);
+    }
+    this.#report("Encoding…");
+    const address = `${this.encoder}?format=${format}&rate=${rate}&pause=${Math.round(FINAL_PAUSE_SECONDS * rate)}`;
+    return encoded(address, new Blob(body, { type: "application/x-frames" }), signal);
+  }
+}
+
+/**
+ * @param {string} address
+ * @param {Blob} frames
+ * @param {AbortSignal} signal
+ */
+async function encoded(address, frames, signal) {
+  let refusal = "The server could not be reached. Record again once the connection is back.";
+  try {
+    const response = await fetch(address, { method: "POST", body: frames, signal });
+    if (response.ok) return await response.blob();
+    if (response.status === 400) refusal = await response.text();
+    else if (response.status === 413) refusal = "The clip is too large for this server.";
+    else if (response.status < 502) refusal = `The server answered ${response.status}.`;
+  } catch {
+    // Each browser has its own words for a lost network, and none is plain.
+  }
+  throw new Error(refusal);
+}

@@ -1,0 +1,310 @@
+// The contour map: paths, the start's handle, zoom and pan.
+
+import { h, iconButton, toggleButton } from "../base/dom.js";
+import { arrow, clipTo, label } from "../base/marks.js";
+import { planeOf } from "../base/plotly.js";
+import { lastAtMost } from "../base/unpack.js";
+import { Pane } from "./pane.js";
+import { flatTrail } from "./trail.js";
+
+/**
+ * @typedef {object} ContourEvents
+ * @property {(point: Point) => void} click
+ * @property {((point: Point) => void) | null} drag Null where nothing can recompute the paths.
+ * @property {(view: Box | null) => void} zoom
+ */
+
+/** @typedef {(pen: CanvasRenderingContext2D, plane: import("../base/plotly.js").Plane, time: number) => void} Overlay */
+
+const MOST_LABELS = 8;
+/** @type {Record<string, Point>} */
+const NUDGES = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+export class ContourPane extends Pane {
+  /** @type {object} */ config = { scrollZoom: true, showAxisDragHandles: false };
+  /** @type {ContourMap | null} */ map = null;
+  /** @type {Box | null} The user's zoom, if any. */ view = null;
+  /** @type {Point} */ start = [0, 0];
+  /** @type {Overlay | null} */ overlay = null;
+  showsField = false;
+  follows = false;
+  #isDragging = false;
+  #isPanning = false;
+  #isListening = false;
+  #zoomTimer = 0;
+  #askedToCover = "";
+  #key = h("div", { class: "dl-key" });
+
+  /**
+   * @param {import("./pane.js").Stage} stage
+   * @param {ContourEvents} events
+   */
+  constructor(stage, events) {
+    super(stage, "contour", "Contour map");
+    this.events = events;
+    const hint = "Start point. Drag it, or use the arrow keys.";
+    this.handle = h("button", {
+      type: "button",
+      class: "dl-start",
+      "aria-label": hint,
+      title: hint,
+      disabled: !events.drag,
+    });
+    this.fieldButton = toggleButton("field", "Gradient field", (on) => this.showField(on));
+    this.followButton = toggleButton("follow", "Follow the run", (on) => (this.follows = on));
+    const zooms = [
+      iconButton("plus", "Zoom in", () => this.#zoomBy(0.5)),
+      iconButton("minus", "Zoom out", () => this.#zoomBy(2)),
+    ];
+    const home = iconButton("home", "Reset the view", () => this.#moveTo(null));
+    this.element.append(
+      this.handle,
+      h("div", { class: "dl-tools" }, ...zooms, home, this.fieldButton, this.followButton),
+      this.#key,
+    );
+    this.#listenForClicks();
+    this.#listenToHandle();
+  }
+
+  /** @param {boolean} on */
+  showField(on) {
+    this.showsField = on;
+    this.fieldButton.setAttribute("aria-pressed", String(on));
+    this.invalidate();
+  }
+
+  /** @param {ContourMap} map */
+  async show(map) {
+    if (map === this.map) return;
+    [this.map, this.figure] = [map, map.figure];
+    this.#key.textContent = map.key;
+    // Redrawing under a drag would tear it from the pointer; its end asks for a new map anyway.
+    if (!this.#isPanning) await this.render();
+  }
+
+  async render() {
+    await super.render();
+    const plot = /** @type {any} */ (this.plot);
+    if (!plot.on || this.#isListening) return;
+    this.#isListening = true;
+    const remember = () => (this.view = planeOf(plot)?.range ?? null);
+    plot.on("plotly_relayouting", remember);
+    plot.on("plotly_relayout", () => {
+      remember();
+      this.#askForMap();
+    });
+  }
+
+  /** @param {Figure} figure */
+  framed({ data, layout }) {
+    if (!this.view) return { data, layout };
+    const [xaxis, yaxis] = [
+      { ...layout.xaxis, range: this.view.slice(0, 2) },
+      { ...layout.yaxis, range: this.view.slice(2) },
+    ];
+    return { data, layout: { ...layout, xaxis, yaxis } };
+  }
+
+  mapping() {
+    const plane = planeOf(this.plot);
+    return plane ? `${plane.range} ${plane.frame}` : "";
+  }
+
+  get plane() {
+    return /** @type {import("../base/plotly.js").Plane} */ (planeOf(this.plot));
+  }
+
+  project() {
+    const { plane } = this;
+    const [x, y] = [plane.x(this.start[0]), plane.y(this.start[1])];
+    const [left, right, bottom, top] = plane.frame;
+    if (!this.#isDragging) {
+      this.handle.hidden = !(x >= left && x <= right && y >= top && y <= bottom);
+      this.handle.style.translate = `${x}px ${y}px`;
+    }
+    return this.stage.runs.map((run) =>
+      flatTrail(
+        run,
+        (i) => plane.x(run.path.x[i]),
+        (i) => plane.y(run.path.y[i]),
+        plane.frame,
+        true,
+      ),
+    );
+  }
+
+  /** @param {CanvasRenderingContext2D} pen */
+  paintUnder(pen) {
+    if (!this.showsField || !this.map) return;
+    const { plane } = this;
+    const { x, y, dx, dy, strength } = this.map.field;
+    pen.save();
+    clipTo(pen, plane.frame);
+    for (let i = 0; i < x.length; i++) {
+      const [px, py] = [plane.x(x[i]), plane.y(y[i])];
+      const [ux, uy] = [plane.x(x[i] + dx[i]) - px, plane.y(y[i] + dy[i]) - py];
+      const half = ((3 + 5 * strength[i]) * this.stage.unit) / Math.hypot(ux, uy);
+      arrow(pen, [px - half * ux, py - half * uy], [px + half * ux, py + half * uy], {
+        colour: this.stage.theme.muted,
+        width: 1,
+      });
+    }
+    pen.restore();
+  }
+
+  /**
+   * @param {CanvasRenderingContext2D} pen
+   * @param {number} time
+   */
+  paintOver(pen, time) {
+    const { plane } = this;
+    clipTo(pen, plane.frame);
+    if (this.overlay) this.overlay(pen, plane, time);
+    else if (time >= 1 && this.trails.length <= MOST_LABELS) this.#nameHeads(pen, time);
+  }
+
+  /**
+   * @param {CanvasRenderingContext2D} pen
+   * @param {number} time
+   */
+  #nameHeads(pen, time) {
+    const { theme, unit } = this.stage;
+    const [left, right, bottom, top] = this.plane.frame;
+    const [size, gap] = [13 * unit, 10 * unit];
+    /** @type {[x: number, y: number, width: number][]} */
+    const placed = [];
+    const heads = this.trails.map((trail) => trail.head(time));
+    for (const head of heads) if (head) placed.push([head.at[0] - gap / 2, head.at[1], gap]);
+    for (const [i, trail] of this.trails.entries()) {
+      const head = heads[i];
+      if (!head) continue;
+      const text =
+        trail.run.label.length > 26 ? `${trail.run.label.slice(0, 25)}…` : trail.run.label;
+      const width = 0.57 * size * text.length;
+      const x = Math.max(
+        left + 2,
+        head.at[0] + gap + width > right ? head.at[0] - gap - width : head.at[0] + gap,
+      );
+      const rows = [-1, 0, 1, -2, 2, -3, 3, 4, -4, 5, -5, 6, -6].map(
+        (n) => head.at[1] + n * size * 1.05,
+      );
+      const isFree = (/** @type {number} */ y) =>
+        placed.every(([px, py, w]) => Math.abs(y - py) >= size || x > px + w || px > x + width);
+      const y = rows.find((y) => y > top + size / 2 && y < bottom - size / 2 && isFree(y));
+      if (y === undefined) continue;
+      placed.push([x, y, width]);
+      label(pen, text, [x, y], { colour: trail.run.colour, size, halo: theme.paper });
+    }
+  }
+
+  /**
+   * Recentres once the followed run nears the edge. Panning on every frame would redraw the map.
+   * @param {number} time
+   */
+  keepInFrame(time) {
+    if (!this.follows || this.#isPanning || !this.mapping()) return;
+    const { path } = this.stage.runs[Math.max(this.stage.focus ?? 0, 0)];
+    const i = lastAtMost(path.step, time);
+    const [left, right, bottom, top] = this.plane.range;
+    const [x, y, w, v] = [path.x[i], path.y[i], (right - left) / 2, (top - bottom) / 2];
+    const offCentre = Math.max(Math.abs(x - left - w) / w, Math.abs(y - bottom - v) / v);
+    if (offCentre > 0.7 && Math.abs(x) < 1e6 * w && Math.abs(y) < 1e6 * v)
+      this.#moveTo([x - w, x + w, y - v, y + v]);
+  }
+
+  /** @param {number} factor */
+  #zoomBy(factor) {
+    const [left, right, bottom, top] = this.plane.range;
+    const head = this.stage.focus === null ? null : this.trails[this.stage.focus]?.head(this.time);
+    const [x, y] = head ? this.plane.invert(...head.at) : [(left + right) / 2, (bottom + top) / 2];
+    const [w, v] = [(factor * (right - left)) / 2, (factor * (top - bottom)) / 2];
+    this.#moveTo([x - w, x + w, y - v, y + v]);
+  }
+
+  /** @param {Box | null} view */
+  #moveTo(view) {
+    this.view = view;
+    this.render();
+    this.#askForMap();
+  }
+
+  #askForMap() {
+    clearTimeout(this.#zoomTimer);
+    this.#zoomTimer = window.setTimeout(() => this.events.zoom(this.view), 120);
+  }
+
+  /** Asks for a wider map if the pane's shape shows more than was sampled. */
+  coverPane() {
+    if (!this.map || !this.mapping() || this.view) return;
+    const [shown, { sampled }] = [this.plane.range, this.map];
+    if (this.#askedToCover === `${shown} ${sampled}`) return;
+    this.#askedToCover = `${shown} ${sampled}`;
+    const slack = 0.002 * (shown[1] - shown[0]);
+    if (shown.some((edge, i) => (i % 2 ? edge > sampled[i] + slack : edge < sampled[i] - slack)))
+      this.events.zoom(shown);
+  }
+
+  resize() {
+    super.resize();
+    this.coverPane();
+  }
+
+  /**
+   * @param {PointerEvent} event
+   * @returns {Point}
+   */
+  #pixelOf(event) {
+    const { left, top } = this.plot.getBoundingClientRect();
+    return [event.clientX - left, event.clientY - top];
+  }
+
+  #listenForClicks() {
+    this.plot.addEventListener("pointerdown", (down) => {
+      const [x, y] = this.#pixelOf(down);
+      const [left, right, bottom, top] = this.plane.frame;
+      if (down.button !== 0 || x < left || x > right || y < top || y > bottom) return;
+      const point = this.plane.invert(x, y);
+      const gesture = new AbortController();
+      const finish = (/** @type {PointerEvent} */ up) => {
+        gesture.abort();
+        this.#isPanning = false;
+        if (
+          up.type === "pointerup" &&
+          Math.hypot(up.clientX - down.clientX, up.clientY - down.clientY) < 5
+        )
+          this.events.click(point);
+      };
+      this.#isPanning = true;
+      for (const type of /** @type {const} */ (["pointerup", "pointercancel"]))
+        window.addEventListener(type, finish, { signal: gesture.signal });
+    });
+  }
+
+  #listenToHandle() {
+    const { handle, events } = this;
+    /** @param {Point} pixel */
+    const moveTo = ([x, y]) => {
+      const [left, right, bottom, top] = this.plane.frame;
+      [x, y] = [Math.min(Math.max(x, left), right), Math.min(Math.max(y, top), bottom)];
+      handle.style.translate = `${x}px ${y}px`;
+      events.drag?.(this.plane.invert(x, y));
+    };
+    handle.onpointerdown = (event) => {
+      handle.setPointerCapture(event.pointerId);
+      this.#isDragging = true;
+    };
+    handle.onpointermove = (event) => this.#isDragging && moveTo(this.#pixelOf(event));
+    handle.onlostpointercapture = () => {
+      this.#isDragging = false;
+      this.invalidate();
+    };
+    handle.onkeydown = (event) => {
+      const nudge = NUDGES[event.key];
+      if (!nudge) return;
+      event.preventDefault();
+      const [x, y = 0] = handle.style.translate.split(" ").map(parseFloat);
+      const pixels = event.shiftKey ? 24 : 4;
+      moveTo([x + pixels * nudge[0], y + pixels * nudge[1]]);
+    };
+  }
+}

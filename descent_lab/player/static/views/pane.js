@@ -1,0 +1,143 @@
+// A view: Plotly draws the scene once, trails pile up on one canvas, and heads move on another.
+
+import { h } from "../base/dom.js";
+import { freshPen, marker, polyline } from "../base/marks.js";
+import { drawFigure } from "../base/plotly.js";
+
+/**
+ * What every view draws from.
+ * @typedef {object} Stage
+ * @property {Run[]} runs
+ * @property {Theme} theme
+ * @property {number} unit Grows with the screen, so that a projector reads from the back.
+ * @property {number} ratio Canvas pixels to a CSS pixel.
+ * @property {number | null} focus The run that stands out.
+ */
+
+export class Pane {
+  plot = h("div", { class: "dl-plot", "aria-hidden": "true" });
+  trailCanvas = h("canvas", { class: "dl-layer" });
+  headCanvas = h("canvas", { class: "dl-layer" });
+  /** @type {Point} */ size = [0, 0];
+  /** @type {import("./trail.js").Trail[]} */ trails = [];
+  /** @type {Figure | null} */ figure = null;
+  /** @type {object} */ config = { staticPlot: true };
+  #mapping = "";
+  #trailTime = Infinity;
+  #headTime = NaN;
+  time = 0;
+
+  /**
+   * @param {Stage} stage
+   * @param {string} name
+   * @param {string} title
+   */
+  constructor(stage, name, title) {
+    this.stage = stage;
+    this.title = title;
+    const attributes = {
+      class: `dl-pane dl-${name}`,
+      "data-testid": name,
+      role: "group",
+      "aria-label": title,
+    };
+    this.element = h("div", attributes, this.plot, this.trailCanvas, this.headCanvas);
+    new ResizeObserver(() => this.resize()).observe(this.plot);
+  }
+
+  get isVisible() {
+    return this.size[0] > 0 && this.figure !== null;
+  }
+
+  resize() {
+    if (this.plot.clientWidth !== this.size[0] || this.plot.clientHeight !== this.size[1])
+      this.render();
+  }
+
+  /** Has Plotly draw the figure, at the pane's present size. */
+  async render() {
+    this.size = [this.plot.clientWidth, this.plot.clientHeight];
+    if (this.figure && this.isVisible) {
+      const [{ data, layout }, { theme, unit }] = [this.framed(this.figure), this.stage];
+      const margin = Object.fromEntries(
+        Object.entries(layout.margin).map(([side, pixels]) => [side, pixels * unit]),
+      );
+      const font = { size: 13 * unit };
+      await drawFigure(
+        this.plot,
+        { data, layout: { ...layout, margin, font } },
+        theme,
+        this.config,
+      );
+    }
+    this.invalidate();
+  }
+
+  /**
+   * The figure with the user's own zoom or camera.
+   * @param {Figure} figure
+   */
+  framed(figure) {
+    return figure;
+  }
+
+  /** Changes whenever data would land on other pixels. Empty before the first drawing. */
+  mapping() {
+    return "";
+  }
+
+  /** @returns {import("./trail.js").Trail[]} */
+  project() {
+    return [];
+  }
+
+  /** @param {CanvasRenderingContext2D} _pen */
+  paintUnder(_pen) {}
+
+  /**
+   * @param {CanvasRenderingContext2D} _pen
+   * @param {number} _time
+   */
+  paintOver(_pen, _time) {}
+
+  invalidate() {
+    this.#mapping = "";
+  }
+
+  repaintHeads() {
+    this.#headTime = NaN;
+  }
+
+  /** @param {number} time */
+  draw(time) {
+    const mapping = this.isVisible && this.mapping();
+    if (!mapping) return;
+    if (mapping !== this.#mapping) {
+      [this.#mapping, this.#trailTime, this.#headTime] = [mapping, Infinity, NaN];
+      this.trails = this.project();
+    }
+    if (time === this.#headTime) return;
+    const { ratio, unit, runs, focus, theme } = this.stage;
+    if (time < this.#trailTime) {
+      this.paintUnder(freshPen(this.trailCanvas, this.size, ratio));
+      for (const trail of this.trails) trail.forget();
+    }
+    const under = /** @type {CanvasRenderingContext2D} */ (this.trailCanvas.getContext("2d"));
+    const over = freshPen(this.headCanvas, this.size, ratio);
+    const width = unit * (runs.length > 8 ? 1.6 : 2.2);
+    this.trails.forEach((trail, i) => {
+      const alpha = focus === null || focus === i ? 1 : 0.22;
+      trail.extend(under, time, width, alpha);
+      const head = trail.head(time);
+      if (!head) return;
+      const { colour, shape } = trail.run;
+      over.globalAlpha = head.isHidden ? 0.35 * alpha : alpha;
+      polyline(over, [head.from, head.at], { colour, width });
+      const [fill, rim] = head.isOut ? [theme.paper, colour] : [colour, theme.paper];
+      marker(over, head.at, { shape, radius: (head.isOut ? 4 : 5.5) * unit, fill, rim });
+    });
+    over.globalAlpha = 1;
+    this.paintOver(over, time);
+    this.#trailTime = this.#headTime = this.time = time;
+  }
+}

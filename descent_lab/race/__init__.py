@@ -1,0 +1,1 @@
+"""A finished race, its runs and its standings."""

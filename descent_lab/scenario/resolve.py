@@ -1,0 +1,152 @@
+"""From a scenario to the surface and tasks that it names, and to the values that it leaves open."""
+
+from collections.abc import Callable
+from copy import copy
+from functools import lru_cache
+from threading import Lock
+from typing import Any, TypeVar
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from cachetools import LRUCache, cached
+from frozendict import frozendict
+
+from descent_lab.optimizers import OPTIMIZERS
+from descent_lab.optimizers.default_rate import Bottom, bottom_below, default_rate, default_target
+from descent_lab.optimizers.engine.loop import Task
+from descent_lab.optimizers.engine.oracle import Conditions
+from descent_lab.optimizers.engine.schedules import Schedule
+from descent_lab.scenario.errors import ScenarioError, blaming
+from descent_lab.scenario.model import (
+    Entry,
+    FittedSurface,
+    NamedSurface,
+    Resolved,
+    Scenario,
+    SurfaceSpec,
+    TypedSurface,
+)
+from descent_lab.scenario.version1 import proposed_by_first_release
+from descent_lab.surfaces.builtin import BUILTINS
+from descent_lab.surfaces.data.points import Points
+from descent_lab.surfaces.data.surface import DataSurface
+from descent_lab.surfaces.formula.parser import Formula, parse
+from descent_lab.surfaces.surface import Surface
+from descent_lab.surfaces.typed import formula_surface
+from descent_lab.surfaces.view import View
+
+T = TypeVar("T")
+_ANSWERS: LRUCache[str, Any] = LRUCache(4096)
+_DATA_SURFACES: WeakKeyDictionary[Points, dict[tuple[str, bool], Surface]] = WeakKeyDictionary()
+_LOCK = Lock()
+
+
+def surface_of(spec: SurfaceSpec) -> Surface:
+    return _data_surface(spec) if isinstance(spec, FittedSurface) else _formula_surface(spec)
+
+
+@lru_cache(maxsize=256)
+def _formula_surface(spec: NamedSurface | TypedSurface) -> Surface:
+    if isinstance(spec, NamedSurface):
+        return BUILTINS[spec.name].surface(spec.params)
+    with blaming("surface.formula"):
+        frame = spec.frame if isinstance(spec.frame, View) else None
+        return formula_surface(spec.parsed, spec.params, view=frame)
+
+
+def _data_surface(spec: FittedSurface) -> Surface:
+    """Kept only for as long as somebody holds the data, so that it ends with their visit."""
+    points, key = spec.points, (spec.model, spec.standardise)
+    with _LOCK:
+        # Equal data may come again as another object, which then takes over the entry.
+        surfaces = _DATA_SURFACES[points] = _DATA_SURFACES.pop(points, {})
+    if key not in surfaces:
+        with blaming("surface.data"):
+            surfaces[key] = DataSurface(spec.model, copy(points), spec.standardise)
+    return surfaces[key]
+
+
+def effort(spec: SurfaceSpec) -> int:
+    """About the array operations in one evaluation, known without building the surface."""
+    if isinstance(spec, FittedSurface):
+        return 8 if spec.model == "line" else 6 * min(len(spec.points), 800)
+    return formula_of(spec).operations
+
+
+def formula_of(spec: NamedSurface | TypedSurface) -> Formula:
+    return parse(BUILTINS[spec.name].formula) if isinstance(spec, NamedSurface) else spec.parsed
+
+
+def _remembered(compute: Callable[..., T]) -> Callable[..., T]:
+    """Cache by the arguments' text, so that an entry does not keep a visitor's data alive."""
+    return cached(_ANSWERS, key=lambda *arguments: repr((compute, arguments)), lock=_LOCK)(compute)
+
+
+def forget_chosen_rates() -> None:
+    with _LOCK:
+        _ANSWERS.clear()
+
+
+@_remembered
+def _bottom(spec: SurfaceSpec) -> Bottom:
+    surface = surface_of(spec)
+    return bottom_below(surface, surface.start)
+
+
+@_remembered
+def chosen_rate(name: str, spec: SurfaceSpec, batch_size: int | None) -> float:
+    surface = surface_of(spec)
+    return default_rate(
+        OPTIMIZERS[name], surface, surface.start, _bottom(spec), Conditions(batch_size=batch_size)
+    )
+
+
+def has_minimum(spec: SurfaceSpec) -> bool:
+    """Whether descent from the surface's own start comes to rest."""
+    return _bottom(spec).point is not None
+
+
+def _migrated(scenario: Scenario) -> SurfaceSpec:
+    spec = scenario.surface
+    if not (isinstance(spec, TypedSurface) and isinstance(spec.frame, str)):
+        return spec
+    surface = surface_of(today := spec.model_copy(update={"frame": None}))
+    frame = proposed_by_first_release(surface, scenario)
+    return today if frame == surface.view else spec.model_copy(update={"frame": frame})
+
+
+@np.errstate(all="ignore")
+def resolve(scenario: Scenario) -> Resolved:
+    """The same race with nothing left open, so that no later default can change it."""
+    spec, entries = _migrated(scenario), []
+    surface = surface_of(spec)
+    start = scenario.start or surface.start
+    if not np.isfinite(surface.value(*np.array(start, dtype=float))):
+        raise ScenarioError("start", f"the surface has no value at ({start[0]:g}, {start[1]:g}).")
+    for entry in scenario.optimizers:
+        params = entry.optimizer.defaults | dict(entry.params)
+        if params.get("lr", 0) is None:
+            params["lr"] = chosen_rate(entry.name, spec, entry.batch_size)
+        entries.append(entry.model_copy(update={"params": frozendict(params)}))
+    target = scenario.target
+    if target is None:
+        target = default_target(
+            surface, surface.start, _bottom(spec), isinstance(spec, FittedSurface)
+        )
+    view = scenario.view or surface.view.holding(*start)
+    return Resolved.from_dict(
+        dict(scenario)
+        | {"surface": spec, "start": start, "view": view, "target": target, "optimizers": entries}
+    )
+
+
+def task_of(resolved: Resolved, entry: Entry) -> Task:
+    schedule = None
+    if entry.schedule:
+        settings = dict(entry.schedule)
+        schedule = Schedule(settings.pop("name"), settings)
+    conditions = Conditions(resolved.seed, entry.batch_size, entry.noise, entry.clip, schedule)
+    surface = surface_of(resolved.surface)
+    return Task(
+        entry.optimizer, surface, entry.params, resolved.steps, resolved.tolerance, conditions
+    )

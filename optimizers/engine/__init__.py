@@ -1,0 +1,1 @@
+"""Runs a rule: the loop, batches, line searches and schedules."""
