@@ -4,10 +4,10 @@ import time
 from collections import Counter
 
 import numpy as np
-from descent_lab.surfaces.formula.parser import parse
-from descent_lab.surfaces.typed import formula_surface
 
 from benchmarks.report import duration, report
+from descent_lab.surfaces.formula.parser import parse
+from descent_lab.surfaces.typed import formula_surface
 from tests import known_answers
 
 COPIES = 10

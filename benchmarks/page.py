@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from descent_lab.optimizers import OPTIMIZERS
 from playwright.sync_api import sync_playwright
 
 import descent_lab
 from benchmarks.report import duration, race_against, report, seconds
+from descent_lab.optimizers import OPTIMIZERS
 from tests.browser.driver import Tab
 from tests.harness import ROOT, Server, launch
 

@@ -9,12 +9,12 @@ import time
 import urllib.request
 from typing import Any
 
-from descent_lab.surfaces.builtin import BUILTINS
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import connect
 
 import descent_lab
+from descent_lab.surfaces.builtin import BUILTINS
 
 CORE = [
     "gd",

@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
+
 from descent_lab.optimizers import OPTIMIZERS
 from descent_lab.optimizers.declaration import Optimizer
 from descent_lab.optimizers.engine.block import Block

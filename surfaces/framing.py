@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 import numpy as np
+
 from descent_lab.surfaces.errors import SurfaceError
 from descent_lab.surfaces.formula.compiler import Functions
 from descent_lab.surfaces.stationary.census import Census, Floats, Kind, Point

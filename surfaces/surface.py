@@ -5,12 +5,13 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
+
 from descent_lab.surfaces.allowance import checkpoint
 from descent_lab.surfaces.errors import SurfaceError
 from descent_lab.surfaces.stationary.census import Census
 from descent_lab.surfaces.stationary.prover import Prover, kind_at
 from descent_lab.surfaces.view import View
-from numpy.typing import NDArray
 
 
 class Scale(NamedTuple):

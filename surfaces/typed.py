@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 import numpy as np
+
 from descent_lab.surfaces.formula.compiler import compile_formula
 from descent_lab.surfaces.formula.derivatives import differentiate
 from descent_lab.surfaces.formula.parser import Formula

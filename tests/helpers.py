@@ -2,9 +2,9 @@ import asyncio
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
-from descent_lab.optimizers import OPTIMIZERS
 
 import descent_lab
+from descent_lab.optimizers import OPTIMIZERS
 
 SEARCHING = [name for name, method in OPTIMIZERS.items() if "line_search" in method.defaults]
 

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+
 from descent_lab.optimizers.engine.rows import EPSILON, Flag, Matrix, Number, Vector, pick
 
 

@@ -3,8 +3,9 @@
 from typing import Any, NamedTuple
 
 import numpy as np
-from descent_lab.optimizers.engine.rows import Number
 from numpy.typing import NDArray
+
+from descent_lab.optimizers.engine.rows import Number
 
 Rows = NDArray[np.intp]
 

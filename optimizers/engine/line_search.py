@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
+
 from descent_lab.optimizers.engine.objective import Objective
 from descent_lab.optimizers.engine.oracle import Oracle
 from descent_lab.optimizers.engine.rows import (

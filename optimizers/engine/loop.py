@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+
 from descent_lab.optimizers.declaration import Optimizer
 from descent_lab.optimizers.engine.block import Block
 from descent_lab.optimizers.engine.objective import Objective

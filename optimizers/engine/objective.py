@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterator
 from typing import Protocol
 
 import numpy as np
-from descent_lab.optimizers.engine.rows import Flag, Number, Vector
 from numpy.typing import NDArray
+
+from descent_lab.optimizers.engine.rows import Flag, Number, Vector
 
 Gradient = Callable[[Number, Number], tuple[Number, Number]]
 

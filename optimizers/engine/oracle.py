@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import repeat
 
 import numpy as np
+
 from descent_lab.optimizers.engine.algebra import eliminate, is_singular, solve
 from descent_lab.optimizers.engine.objective import Gradient, Objective
 from descent_lab.optimizers.engine.rows import Flag, Matrix, Number, Vector, pick, some

@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
+
 from descent_lab.optimizers.engine.block import Block
 from descent_lab.optimizers.engine.loop import STEPS_PER_BLOCK, Task, descend
 from descent_lab.optimizers.stopping.rounding import is_lost, true_losses
 from descent_lab.optimizers.stopping.status import Status, Verdict
-from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 

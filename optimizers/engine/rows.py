@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
+
 from descent_lab.optimizers.kernel.tape import Recorded
 
 Number: TypeAlias = Any

@@ -10,6 +10,7 @@ from types import SimpleNamespace
 from typing import Any, TypeAlias
 
 import numpy as np
+
 from descent_lab.optimizers.engine.objective import Objective
 from descent_lab.optimizers.engine.oracle import Oracle
 from descent_lab.optimizers.engine.rows import Number, Vector

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
+
 from descent_lab.optimizers.engine.rows import Number
 from descent_lab.optimizers.parameters import Parameter
-from numpy.typing import NDArray
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+
 from descent_lab.optimizers.declaration import GRADIENT, Family, Optimizer, Term
 from descent_lab.optimizers.engine.algebra import dot, norm
 from descent_lab.optimizers.engine.line_search import LINE_SEARCHES, Ray, Search, search_parameters

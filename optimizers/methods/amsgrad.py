@@ -1,6 +1,8 @@
 """AMSGrad."""
 
 import numpy as np
+from numpy import sqrt
+
 from descent_lab.optimizers.declaration import EFFECTIVE_RATE, GRADIENT, Family, Optimizer, Term
 from descent_lab.optimizers.engine.rows import Number
 from descent_lab.optimizers.engine.rules import PerCoordinate, Settings, State, Step, zeros
@@ -16,7 +18,6 @@ from descent_lab.optimizers.parameters import (
     EPS,
     RATE,
 )
-from numpy import sqrt
 
 
 def step(p: Number, g: Number, state: State, t: int, s: Settings) -> Step:

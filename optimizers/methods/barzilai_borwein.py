@@ -1,6 +1,7 @@
 """The Barzilai-Borwein method."""
 
 import numpy as np
+
 from descent_lab.optimizers.declaration import GRADIENT, Family, Optimizer, Term
 from descent_lab.optimizers.engine.algebra import dot, norm
 from descent_lab.optimizers.engine.oracle import Oracle

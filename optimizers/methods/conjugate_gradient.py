@@ -1,6 +1,7 @@
 """Nonlinear conjugate gradients."""
 
 import numpy as np
+
 from descent_lab.optimizers.declaration import Family, Term
 from descent_lab.optimizers.engine.algebra import dot
 from descent_lab.optimizers.engine.oracle import Oracle

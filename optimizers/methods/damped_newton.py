@@ -1,6 +1,7 @@
 """Newton's method with a positive definite Hessian and a line search."""
 
 import numpy as np
+
 from descent_lab.optimizers.declaration import Family, Term
 from descent_lab.optimizers.engine.algebra import (
     identity_like,

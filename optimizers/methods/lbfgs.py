@@ -1,6 +1,7 @@
 """Limited-memory BFGS."""
 
 import numpy as np
+
 from descent_lab.optimizers.declaration import Family
 from descent_lab.optimizers.engine.algebra import dot, identity_like, inverse
 from descent_lab.optimizers.engine.oracle import Oracle

@@ -1,6 +1,7 @@
 """Lion."""
 
 import numpy as np
+
 from descent_lab.optimizers.declaration import GRADIENT, Family, Optimizer, Term
 from descent_lab.optimizers.engine.rows import Number
 from descent_lab.optimizers.engine.rules import PerCoordinate, Settings, State, Step, zeros

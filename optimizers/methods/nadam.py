@@ -1,5 +1,7 @@
 """Nadam."""
 
+from numpy import sqrt
+
 from descent_lab.optimizers.declaration import EFFECTIVE_RATE, GRADIENT, Family, Optimizer, Term
 from descent_lab.optimizers.engine.rows import Number
 from descent_lab.optimizers.engine.rules import PerCoordinate, Settings, State, Step, zeros
@@ -15,7 +17,6 @@ from descent_lab.optimizers.parameters import (
     EPS,
     RATE,
 )
-from numpy import sqrt
 
 
 def step(p: Number, g: Number, state: State, t: int, s: Settings) -> Step:

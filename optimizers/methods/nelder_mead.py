@@ -1,6 +1,7 @@
 """The Nelder-Mead simplex method. The path follows the triangle's best corner."""
 
 import numpy as np
+
 from descent_lab.optimizers.declaration import Family, Optimizer, Term
 from descent_lab.optimizers.engine.oracle import Oracle
 from descent_lab.optimizers.engine.rows import Number, Vector, pick

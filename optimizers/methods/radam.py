@@ -1,6 +1,8 @@
 """Rectified Adam."""
 
 import numpy as np
+from numpy import sqrt
+
 from descent_lab.optimizers.declaration import EFFECTIVE_RATE, GRADIENT, Family, Optimizer
 from descent_lab.optimizers.engine.rows import Number, pick
 from descent_lab.optimizers.engine.rules import PerCoordinate, Settings, State, Step, zeros
@@ -13,7 +15,6 @@ from descent_lab.optimizers.methods.adam import (
     explain_moments,
 )
 from descent_lab.optimizers.parameters import BETA1, BETA2, EPS, RATE
-from numpy import sqrt
 
 
 def step(p: Number, g: Number, state: State, t: int, s: Settings) -> Step:

@@ -1,6 +1,7 @@
 """iRprop−, the Rprop that rests an axis for one step after its gradient changes sign."""
 
 import numpy as np
+
 from descent_lab.optimizers.declaration import GRADIENT, Family, Optimizer, Term
 from descent_lab.optimizers.engine.rows import Number, pick
 from descent_lab.optimizers.engine.rules import PerCoordinate, Settings, State, Step

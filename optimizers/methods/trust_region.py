@@ -3,6 +3,8 @@
 from typing import Any
 
 import numpy as np
+from numpy import sqrt
+
 from descent_lab.optimizers.declaration import GRADIENT, Family, Optimizer, Term
 from descent_lab.optimizers.engine.algebra import Spectrum, dot, spectrum, times
 from descent_lab.optimizers.engine.oracle import Oracle
@@ -17,7 +19,6 @@ from descent_lab.optimizers.engine.rows import (
 from descent_lab.optimizers.engine.rules import Joint, Settings, State, Step
 from descent_lab.optimizers.parameters import Parameter
 from descent_lab.optimizers.stopping.verdicts import has_not_moved
-from numpy import sqrt
 
 ACCEPTABLE_AGREEMENT = 0.15
 MOST_TRIALS = 100

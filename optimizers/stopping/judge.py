@@ -7,6 +7,8 @@ that it spent at rest are trimmed afterwards: Adam can lie still for long, and t
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
+
 from descent_lab.optimizers.declaration import Optimizer
 from descent_lab.optimizers.engine.block import Block, Rows, select, start_of_final_stretch
 from descent_lab.optimizers.engine.objective import Objective
@@ -14,7 +16,6 @@ from descent_lab.optimizers.engine.oracle import Conditions
 from descent_lab.optimizers.engine.rows import Flag, Number, Vector, pick, some, take
 from descent_lab.optimizers.stopping import verdicts
 from descent_lab.optimizers.stopping.status import Status, Verdict, statuses_of
-from numpy.typing import NDArray
 
 DEFAULT_TOLERANCE = 1e-8
 

@@ -1,6 +1,7 @@
 """Losses that can be trusted. Far out, huge terms cancel and leave only rounding error."""
 
 import numpy as np
+
 from descent_lab.optimizers.engine.objective import Objective
 from descent_lab.optimizers.engine.rows import Flag, Number
 

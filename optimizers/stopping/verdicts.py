@@ -3,6 +3,8 @@
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
+
 from descent_lab.optimizers.declaration import Optimizer
 from descent_lab.optimizers.engine.algebra import dot, is_singular, spectrum
 from descent_lab.optimizers.engine.block import Rows
@@ -11,7 +13,6 @@ from descent_lab.optimizers.engine.oracle import hessian_at
 from descent_lab.optimizers.engine.rows import EPSILON, Flag, Number, Vector
 from descent_lab.optimizers.stopping.rounding import is_lost
 from descent_lab.optimizers.stopping.status import Status, Verdict, statuses_of
-from numpy.typing import NDArray
 
 Verdicts = NDArray[Any]
 

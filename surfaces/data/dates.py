@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from descent_lab.surfaces.data.numbers import Floats
 from numpy.typing import NDArray
+
+from descent_lab.surfaces.data.numbers import Floats
 
 ORDERS = {"dmy": "Day first", "mdy": "Month first", "ymd": "Year first"}
 FIRST_TWO_DIGIT_YEAR = 1950

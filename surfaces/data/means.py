@@ -11,6 +11,7 @@ from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
+
 from descent_lab.surfaces.allowance import checkpoint
 from descent_lab.surfaces.data.quadrature import (
     DIGITS,

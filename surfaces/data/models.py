@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
+
 from descent_lab.surfaces.data.means import SampleMeans
 from descent_lab.surfaces.data.stationary import FitProver, Known, of_logistic, of_network
 from descent_lab.surfaces.errors import SurfaceError

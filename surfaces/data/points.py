@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
+
 from descent_lab.surfaces.errors import SurfaceError
 
 MOST_ROWS = 200_000

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
+
 from descent_lab.surfaces.formula.compiler import Functions
 from descent_lab.surfaces.stationary.census import Census, Details, Floats, Kind, Point
 from descent_lab.surfaces.stationary.details import eigenvalues

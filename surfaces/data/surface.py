@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+
 from descent_lab.surfaces.allowance import checkpoint
 from descent_lab.surfaces.data.models import MODELS, as_classes
 from descent_lab.surfaces.data.points import Points

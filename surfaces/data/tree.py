@@ -8,6 +8,7 @@ stretches, narrow by the turn and ever wider away from it, cover any number of s
 from typing import Any
 
 import numpy as np
+
 from descent_lab.surfaces.data.quadrature import (
     DIGITS,
     Rule,

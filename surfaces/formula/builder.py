@@ -11,6 +11,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import sympy
+from lark import Token, Tree
+
 from descent_lab.surfaces.formula.functions import COMPOSED, FUNCTIONS, INVERSES, SPELLINGS
 from descent_lab.surfaces.formula.lexer import lex
 from descent_lab.surfaces.formula.limits import (
@@ -23,7 +25,6 @@ from descent_lab.surfaces.formula.names import latex_of
 from descent_lab.surfaces.formula.refusal import Refusal, start
 from descent_lab.surfaces.formula.syntax import COMMA_PROBLEM, Syntax, names_in, tree_of
 from descent_lab.surfaces.formula.words import split_words
-from lark import Token, Tree
 
 LARGEST_EXACT_EXPONENT = 64
 _SHOWN_AS_DEFINED = ("pow", "square", "exp2", "exp10", "root", "hypot", "sind", "cosd", "tand")

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import sympy
+
 from descent_lab.surfaces.formula.derivatives import Program, X, Y, differentiate
 from descent_lab.surfaces.formula.functions import BY_NODE
 from descent_lab.surfaces.formula.parser import Formula

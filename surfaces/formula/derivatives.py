@@ -11,6 +11,7 @@ from itertools import product
 from typing import Any, NamedTuple
 
 import sympy
+
 from descent_lab.surfaces.formula.functions import KINKED, LOGARITHMS
 
 X, Y = sympy.symbols("x y")

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import sympy
+
 from descent_lab.surfaces.errors import nearest
 
 

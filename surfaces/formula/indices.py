@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Collection
 from typing import NamedTuple
 
+from lark import Token
+
 from descent_lab.surfaces.formula.names import CONSTANTS, either_case, indexed, parts
 from descent_lab.surfaces.formula.refusal import Edit, Refusal, after, end, first_of, start, touch
-from lark import Token
 
 
 class _Index(NamedTuple):

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Collection, Iterator
 
+from lark import Token
+
 from descent_lab.surfaces.formula.characters import RAISED_CLOSE, RAISED_OPEN
 from descent_lab.surfaces.formula.functions import MISSING, SPELLINGS, missing
 from descent_lab.surfaces.formula.names import COMMANDS, GREEK, LONGEST, canonical, unstyled
 from descent_lab.surfaces.formula.refusal import Edit, Refusal
-from lark import Token
 
 _LETTERS = r"[^\W\d_]++"
 _SIZE = r"(?:\\(?:left|right|[bB]igg?[lrm]?)\s*+)?"

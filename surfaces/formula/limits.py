@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 
-from descent_lab.surfaces.formula.refusal import Refusal, start
 from lark import Token
+
+from descent_lab.surfaces.formula.refusal import Refusal, start
 
 MOST_CHARACTERS = 1000
 MOST_LETTERS = 12

@@ -6,6 +6,8 @@ from functools import lru_cache
 from typing import Any
 
 import sympy
+from lark import Token
+
 from descent_lab.surfaces.allowance import checkpoint
 from descent_lab.surfaces.errors import FormulaError
 from descent_lab.surfaces.formula.builder import Node, build, symbol_node
@@ -29,7 +31,6 @@ from descent_lab.surfaces.formula.variables import (
     which_variables,
 )
 from descent_lab.surfaces.formula.words import split_words
-from lark import Token
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,6 +4,8 @@ from collections.abc import Collection, Iterator
 from itertools import pairwise
 from typing import Any, NamedTuple
 
+from lark import Token
+
 from descent_lab.surfaces.formula.functions import INVERSES, SPELLINGS
 from descent_lab.surfaces.formula.names import CONSTANTS
 from descent_lab.surfaces.formula.refusal import (
@@ -18,7 +20,6 @@ from descent_lab.surfaces.formula.refusal import (
     touch,
 )
 from descent_lab.surfaces.formula.syntax import first_token, last_token, names_in
-from lark import Token
 
 _PRODUCTS = ("multiply", "divide", "juxtapose", "extend")
 _FUNCTION_LETTERS = {"σ": "sigmoid", "γ": "gamma", "Γ": "gamma", "ζ": "zeta", "Φ": "Φ"}

@@ -5,10 +5,11 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from descent_lab.surfaces.formula.limits import MOST_BRACKETS
-from descent_lab.surfaces.formula.refusal import Refusal, after, before, end, start, touch
 from lark import Lark, Token, Tree, UnexpectedToken
 from lark.lexer import Lexer
+
+from descent_lab.surfaces.formula.limits import MOST_BRACKETS
+from descent_lab.surfaces.formula.refusal import Refusal, after, before, end, start, touch
 
 _ENDS_OPERAND = {"NUMBER", "NAME", "CLOSE", "BAR_CLOSE", "RAISED_CLOSE", "DEGREE"}
 _DEGREE = ["OPEN", "NUMBER", "CLOSE", "OPEN"], ["OPEN", "NAME", "CLOSE", "OPEN"]

@@ -4,6 +4,7 @@ from functools import lru_cache
 from typing import Any
 
 import sympy
+
 from descent_lab.surfaces.formula.derivatives import Program, X, Y, differentiate
 from descent_lab.surfaces.formula.functions import BY_NODE
 from descent_lab.surfaces.formula.names import latex_of

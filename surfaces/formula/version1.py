@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 import numpy as np
+
 from descent_lab.surfaces.errors import FormulaError
 from descent_lab.surfaces.formula.derivatives import X, Y
 from descent_lab.surfaces.formula.functions import BY_NODE

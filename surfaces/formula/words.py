@@ -5,6 +5,8 @@ from collections.abc import Collection, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from lark import Token
+
 from descent_lab.surfaces.formula.functions import MISSING, SPELLINGS, missing, nearest_function
 from descent_lab.surfaces.formula.names import GREEK, LONGEST, canonical, letter_of
 from descent_lab.surfaces.formula.refusal import (
@@ -16,7 +18,6 @@ from descent_lab.surfaces.formula.refusal import (
     start,
     touch,
 )
-from lark import Token
 
 _SPELLED = {*SPELLINGS, *GREEK}
 _LONGEST_SPELLED = max(map(len, _SPELLED))

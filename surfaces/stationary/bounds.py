@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 import numpy as np
+
 from descent_lab.surfaces.stationary.census import Kind
 from descent_lab.surfaces.stationary.interval import EPSILON, Arithmetic, Flags, Floats, Interval
 from descent_lab.surfaces.stationary.precise import Precise, mp

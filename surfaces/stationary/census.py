@@ -6,8 +6,9 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
-from descent_lab.surfaces.view import View
 from numpy.typing import NDArray
+
+from descent_lab.surfaces.view import View
 
 Floats = NDArray[np.float64]
 

@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+
 from descent_lab.surfaces.stationary.bounds import Bounds, Boxes
 from descent_lab.surfaces.stationary.census import Details, Kind, Point
 from descent_lab.surfaces.stationary.exact import closed_form

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 import sympy
+
 from descent_lab.surfaces.stationary.census import Exact
 from descent_lab.surfaces.stationary.precise import NOISE, Precise, mp
 from descent_lab.surfaces.stationary.tape import GRADIENT, HESSIAN

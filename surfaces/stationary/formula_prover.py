@@ -4,6 +4,7 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
+
 from descent_lab.surfaces.formula.compiler import Functions
 from descent_lab.surfaces.formula.parser import Formula
 from descent_lab.surfaces.stationary import regular

@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 import numpy as np
+
 from descent_lab.surfaces.stationary.bounds import Boxes
 from descent_lab.surfaces.stationary.census import Floats, Kind, Line
 from descent_lab.surfaces.stationary.interval import EPSILON, Interval

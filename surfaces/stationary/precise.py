@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 import mpmath
+
 from descent_lab.surfaces.stationary.tape import HESSIAN, Tape
 
 DIGITS = 100

@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+
 from descent_lab.surfaces.stationary.bounds import Boxes
 from descent_lab.surfaces.stationary.census import Floats
 from descent_lab.surfaces.stationary.scope import Scope

@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 import numpy as np
+
 from descent_lab.surfaces.formula.compiler import Functions
 from descent_lab.surfaces.stationary.bounds import Bounds, Boxes
 from descent_lab.surfaces.stationary.census import Floats

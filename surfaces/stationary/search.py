@@ -3,9 +3,10 @@
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
+
 from descent_lab.surfaces.stationary.bounds import Bounds, Boxes
 from descent_lab.surfaces.view import View
-from numpy.typing import NDArray
 
 OVERLAP = 1.25
 """Boxes overlap, so that a point on the border between two lies inside both."""

@@ -7,6 +7,7 @@ from itertools import count
 from typing import Any
 
 import numpy as np
+
 from descent_lab.surfaces.stationary import regular, winding
 from descent_lab.surfaces.stationary.bounds import Boxes, common_uphill
 from descent_lab.surfaces.stationary.census import NEAR, Floats, Kind, Point

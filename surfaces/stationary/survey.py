@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+
 from descent_lab.surfaces.stationary import regular
 from descent_lab.surfaces.stationary.bounds import Boxes
 from descent_lab.surfaces.stationary.census import Census, Floats, Kind, Point

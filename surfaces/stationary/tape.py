@@ -6,6 +6,7 @@ from functools import lru_cache, reduce
 from typing import Any, NamedTuple
 
 import sympy
+
 from descent_lab.surfaces.allowance import checkpoint
 from descent_lab.surfaces.formula.derivatives import X, Y, differentiate
 

@@ -5,6 +5,7 @@ That holds at kinks and however many derivatives vanish.
 """
 
 import numpy as np
+
 from descent_lab.surfaces.stationary.bounds import Bounds, Boxes
 from descent_lab.surfaces.stationary.census import Floats
 

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
-from descent_lab.surfaces.builtin import BUILTINS
 from playwright.sync_api import expect
 
 import descent_lab
 from descent_lab.figures.terrain import landscape_relief
+from descent_lab.surfaces.builtin import BUILTINS
 from tests.browser.driver import RACE, pixels_of_colour
 from tests.harness import launch
 

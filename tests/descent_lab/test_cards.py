@@ -2,12 +2,12 @@
 
 import numpy as np
 import pytest
-from descent_lab.optimizers import OPTIMIZERS
-from descent_lab.surfaces.builtin import BUILTINS
 
 import descent_lab
 from descent_lab.export import reference
+from descent_lab.optimizers import OPTIMIZERS
 from descent_lab.player.mathml import mathml
+from descent_lab.surfaces.builtin import BUILTINS
 
 
 def run_on(formula, name, start, steps=50, **params):

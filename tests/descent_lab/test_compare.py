@@ -5,12 +5,12 @@ from functools import partial
 
 import numpy as np
 import pytest
-from descent_lab.optimizers.stopping.status import Status
 
 import descent_lab
 from descent_lab import jobs
 from descent_lab.compare import theory
 from descent_lab.compare.search import BUDGET
+from descent_lab.optimizers.stopping.status import Status
 from tests.helpers import ravine
 
 

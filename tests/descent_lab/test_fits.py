@@ -3,10 +3,10 @@ import io
 
 import numpy as np
 import pytest
-from descent_lab.surfaces.data.points import builtin_points
 from scipy import optimize, special
 
 import descent_lab
+from descent_lab.surfaces.data.points import builtin_points
 
 RANDOM = np.random.default_rng(1)
 HEIGHTS = RANDOM.normal(170, 9, 80)

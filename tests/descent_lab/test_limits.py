@@ -9,11 +9,6 @@ from functools import partial
 
 import numpy as np
 import pytest
-from descent_lab.surfaces.allowance import allowance, checkpoint
-from descent_lab.surfaces.data.points import Points
-from descent_lab.surfaces.data.table import read_table
-from descent_lab.surfaces.errors import SurfaceError
-from descent_lab.surfaces.formula.parser import parse
 from hypothesis import given, settings
 from hypothesis import strategies as some
 
@@ -29,6 +24,11 @@ from descent_lab.scenario import resolve as resolving
 from descent_lab.scenario.model import Scenario
 from descent_lab.scenario.resolve import resolve
 from descent_lab.scenario.sources import parse_scenario
+from descent_lab.surfaces.allowance import allowance, checkpoint
+from descent_lab.surfaces.data.points import Points
+from descent_lab.surfaces.data.table import read_table
+from descent_lab.surfaces.errors import SurfaceError
+from descent_lab.surfaces.formula.parser import parse
 from descent_lab.ui import compare_page, edits, messages, uploads
 from descent_lab.ui.visit import Bench
 

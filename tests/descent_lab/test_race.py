@@ -7,9 +7,9 @@ import os
 import numpy as np
 import pandas as pd
 import pytest
-from descent_lab.optimizers import OPTIMIZERS
 
 import descent_lab
+from descent_lab.optimizers import OPTIMIZERS
 from descent_lab.race.race import scenario_python
 
 HOSTILE = '=cmd|\'/c calc\'!A1 </script><b>$x$ %{y} """ \\ ü'

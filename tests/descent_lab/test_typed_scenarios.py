@@ -7,15 +7,15 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from descent_lab.surfaces.builtin import BUILTINS
-from descent_lab.surfaces.formula.compiler import compile_formula
-from descent_lab.surfaces.formula.parser import parse
 
 import descent_lab
 from descent_lab.scenario import links
 from descent_lab.scenario.errors import ScenarioError
 from descent_lab.scenario.model import Scenario
 from descent_lab.scenario.resolve import resolve
+from descent_lab.surfaces.builtin import BUILTINS
+from descent_lab.surfaces.formula.compiler import compile_formula
+from descent_lab.surfaces.formula.parser import parse
 from descent_lab.ui import edits
 from descent_lab.ui.visit import Bench
 

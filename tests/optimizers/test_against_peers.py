@@ -5,11 +5,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from descent_lab.optimizers.engine.algebra import spectrum
-from descent_lab.optimizers.methods.trust_region import model_minimum
 from scipy import optimize
 
 import descent_lab
+from descent_lab.optimizers.engine.algebra import spectrum
+from descent_lab.optimizers.methods.trust_region import model_minimum
 from tests.helpers import one_run, points, ravine
 
 REFERENCE = json.loads(Path(__file__).with_name("reference_paths.json").read_text())

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
-from descent_lab.optimizers.engine.line_search import LINE_SEARCHES
 
+from descent_lab.optimizers.engine.line_search import LINE_SEARCHES
 from tests.helpers import SEARCHING, one_run, points, ravine
 
 

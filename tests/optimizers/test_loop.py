@@ -4,14 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+
+import descent_lab
 from descent_lab.optimizers import OPTIMIZERS
 from descent_lab.optimizers.engine.loop import LARGE_BATCH, descend
 from descent_lab.optimizers.engine.path import trace
 from descent_lab.optimizers.engine.rules import PerCoordinate
 from descent_lab.optimizers.engine.schedules import Schedule
 from descent_lab.surfaces.builtin import BUILTINS
-
-import descent_lab
 from tests.helpers import one_run, points
 
 

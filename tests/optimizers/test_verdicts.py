@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
-from descent_lab.optimizers import OPTIMIZERS
 
 import descent_lab
+from descent_lab.optimizers import OPTIMIZERS
 from tests.helpers import SEARCHING, one_run, points, ravine
 
 

@@ -2,11 +2,11 @@ from itertools import islice
 
 import numpy as np
 import pytest
-from descent_lab.surfaces.data.points import Points, builtin_points
-from descent_lab.surfaces.data.surface import DataSurface
 from scipy import optimize, special
 
 import descent_lab
+from descent_lab.surfaces.data.points import Points, builtin_points
+from descent_lab.surfaces.data.surface import DataSurface
 from tests.helpers import one_run, points
 
 LOSSES = {

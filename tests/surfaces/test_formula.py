@@ -4,15 +4,15 @@ import time
 import numpy as np
 import pytest
 import sympy
-from descent_lab.surfaces.errors import FormulaError
-from descent_lab.surfaces.formula.compiler import compile_formula
-from descent_lab.surfaces.formula.parser import parse
-from descent_lab.surfaces.formula.typeset import derivatives_latex
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import descent_lab
 from descent_lab.player.mathml import mathml
+from descent_lab.surfaces.errors import FormulaError
+from descent_lab.surfaces.formula.compiler import compile_formula
+from descent_lab.surfaces.formula.parser import parse
+from descent_lab.surfaces.formula.typeset import derivatives_latex
 
 seeded = settings(max_examples=150, derandomize=True, deadline=None, database=None)
 

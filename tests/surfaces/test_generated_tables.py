@@ -9,9 +9,9 @@ from datetime import datetime, timedelta
 import numpy as np
 import pandas as pd
 import pytest
+
 from descent_lab.surfaces.data.table import Hints, read_table
 from descent_lab.surfaces.errors import SurfaceError
-
 from tests.surfaces.saved_tables import SAVED
 
 NAMES = ["New York", "Rome", "a, b", "c; d", "Run 2", 'the "big" one', "Max", "Total Wreck", "é"]

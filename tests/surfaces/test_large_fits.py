@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+
 from descent_lab.optimizers import OPTIMIZERS
 from descent_lab.optimizers.default_rate import bottom_below, default_rate
 from descent_lab.optimizers.engine.oracle import Conditions

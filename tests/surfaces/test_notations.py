@@ -7,13 +7,13 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+
+from descent_lab.player.mathml import mathml
 from descent_lab.surfaces.errors import FormulaError
 from descent_lab.surfaces.formula.compiler import compile_formula
 from descent_lab.surfaces.formula.functions import COMPOSED, FUNCTIONS
 from descent_lab.surfaces.formula.parser import parse
 from descent_lab.surfaces.formula.typeset import derivatives_latex
-
-from descent_lab.player.mathml import mathml
 
 CODE_SPAN = re.compile("`([^`]+)`")
 POINT = np.float64(1), np.float64(2)

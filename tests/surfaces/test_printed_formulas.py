@@ -7,9 +7,10 @@ import mpmath
 import numpy as np
 import pytest
 import sympy
+from sympy.printing.numpy import NumPyPrinter
+
 from descent_lab.surfaces.formula.compiler import compile_formula
 from descent_lab.surfaces.formula.parser import parse
-from sympy.printing.numpy import NumPyPrinter
 
 U, V, A = sympy.symbols("U V a")
 POINTS = [(0.37, 1.21), (1.6, 0.45), (-0.8, 0.3)]

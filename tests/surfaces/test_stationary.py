@@ -4,13 +4,13 @@ import mpmath
 import numpy as np
 import pytest
 import sympy
+
+import descent_lab
 from descent_lab.surfaces.formula.functions import FUNCTIONS
 from descent_lab.surfaces.formula.parser import parse
 from descent_lab.surfaces.stationary.bounds import Boxes
 from descent_lab.surfaces.stationary.tape import HESSIAN
 from descent_lab.surfaces.typed import formula_surface
-
-import descent_lab
 from tests import known_answers
 
 

@@ -2,11 +2,12 @@ from collections import Counter
 
 import numpy as np
 import pytest
+from scipy import optimize
+
 from descent_lab.surfaces.builtin import BUILTINS
 from descent_lab.surfaces.errors import SurfaceError
 from descent_lab.surfaces.formula.parser import parse
 from descent_lab.surfaces.typed import formula_surface
-from scipy import optimize
 
 
 def census(surface):

@@ -1,4 +1,5 @@
 import pytest
+
 from descent_lab.surfaces.data.points import MOST_ROWS
 from descent_lab.surfaces.data.table import read_table
 from descent_lab.surfaces.errors import SurfaceError

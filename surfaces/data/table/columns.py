@@ -7,6 +7,7 @@ from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
+
 from descent_lab.surfaces.data import dates
 from descent_lab.surfaces.data.numbers import (
     CURRENCY,

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from clevercsv.consistency import ConsistencyDetector
 from clevercsv.dialect import SimpleDialect
+
 from descent_lab.surfaces.data.table.cells import is_comment, is_value
 
 # Among equals the first wins: those that are never part of a number.

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import islice
 
 import numpy as np
+
 from descent_lab.surfaces.data.numbers import Flags
 from descent_lab.surfaces.data.table.cells import Kind, folded, is_comment, is_value, kind_of
 from descent_lab.surfaces.data.table.grid import Grid

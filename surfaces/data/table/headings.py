@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+
 from descent_lab.surfaces.data.numbers import CURRENCY
 from descent_lab.surfaces.data.table.cells import UNIT, Kind, folded, is_missing, kind_of
 from descent_lab.surfaces.data.table.grid import Grid

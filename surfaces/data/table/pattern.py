@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 import numpy as np
+
 from descent_lab.surfaces.data.numbers import Floats, read_numbers
 from descent_lab.surfaces.data.table.cells import (
     Kind,

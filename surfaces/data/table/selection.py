@@ -8,6 +8,7 @@ from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
+
 from descent_lab.surfaces.data.dates import is_date
 from descent_lab.surfaces.data.numbers import Flags, Floats
 from descent_lab.surfaces.data.points import LARGEST_VALUE, MOST_ROWS, Points

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+
 from descent_lab.surfaces.data.numbers import Flags, Floats, last_place
 from descent_lab.surfaces.data.table.cells import split_unit
 from descent_lab.surfaces.data.table.labels import Label

@@ -1,6 +1,7 @@
 """From bytes to text."""
 
 import chardet
+
 from descent_lab.surfaces.errors import SurfaceError
 
 ENCODINGS = {
