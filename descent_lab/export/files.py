@@ -4,7 +4,7 @@ import csv
 import io
 import os
 import secrets
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +25,14 @@ def write_whole(path: Path, content: bytes) -> None:
             partial.unlink(missing_ok=True)
     except OSError as error:
         raise ScenarioError("file", f"cannot write {path}: {error.strerror}.") from None
+
+
+def save(path: str | os.PathLike[str], writers: Mapping[str, Callable[[], bytes]]) -> None:
+    """Write what the writer for the path's ending, such as ".csv", makes."""
+    path = Path(path)
+    if path.suffix.lower() not in writers:
+        raise ScenarioError("file", f"{path.name} must end in {' or '.join(writers)}.")
+    write_whole(path, writers[path.suffix.lower()]())
 
 
 def as_cell(value: Any) -> Any:

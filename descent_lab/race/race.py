@@ -6,15 +6,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, repeat
 from os import PathLike
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from descent_lab.export.files import as_cell, csv_bytes, records_csv, write_whole
+from descent_lab.export.files import as_cell, csv_bytes, records_csv, save
 from descent_lab.race.run import Run, labels_of, rank
 from descent_lab.race.stationary import Listing, listing
-from descent_lab.scenario.errors import ScenarioError
 from descent_lab.scenario.model import Resolved
 from descent_lab.scenario.resolve import surface_of
 from descent_lab.surfaces.data.surface import DataSurface
@@ -128,10 +126,7 @@ class Race:
         writers = {".html": self.to_html, ".csv": self.paths_csv, ".json": self.to_json}
         if standings:
             writers = {".csv": self.standings_csv, ".json": self.standings_json}
-        path = Path(path)
-        if path.suffix.lower() not in writers:
-            raise ScenarioError("file", f"{path.name} must end in {' or '.join(writers)}.")
-        write_whole(path, writers[path.suffix.lower()]())
+        save(path, writers)
 
 
 def _columns(index: int, run: Run) -> tuple[Any, ...]:
