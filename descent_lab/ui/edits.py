@@ -9,14 +9,14 @@ from descent_lab.scenario.model import Scenario, TypedSurface, checked_view
 from descent_lab.surfaces.builtin import BUILTINS
 from descent_lab.surfaces.data.numbers import decimal_marks
 from descent_lab.ui import uploads
-from descent_lab.ui.visit import Bench
+from descent_lab.ui.visit import Workspace
 
 FIRST_FORMULA = "x^2 + a y^2 + 2 sin(2x)"
 TEXT_KEYS = {"label", "formula", "name", "model", "line_search", "variant"}
 OFF_AT_ZERO = {"clip", "batch_size"}
 
 
-def apply(bench: Bench, edit: dict[str, Any]) -> None:
+def apply(bench: Workspace, edit: dict[str, Any]) -> None:
     """Raises ScenarioError and leaves the scenario alone if the edit is bad."""
     watching, action = bench.watching, edit.get("action")
     if action == "zoom":
@@ -44,7 +44,7 @@ def apply(bench: Bench, edit: dict[str, Any]) -> None:
         _set(bench, edit["path"].split("/"), edit.get("value"))
 
 
-def _set(bench: Bench, path: list[str], value: Any) -> None:
+def _set(bench: Workspace, path: list[str], value: Any) -> None:
     scenario = bench.scenario
     draft = scenario.draft()
     match path:
@@ -98,7 +98,9 @@ def on_surface(scenario: Scenario, surface: dict[str, Any]) -> Scenario:
     return Scenario.from_dict(draft)
 
 
-def _with_value(bench: Bench, draft: dict[str, Any], path: list[str], value: Any) -> dict[str, Any]:
+def _with_value(
+    bench: Workspace, draft: dict[str, Any], path: list[str], value: Any
+) -> dict[str, Any]:
     shown = bench.shown.draft() if bench.shown else draft
     if path[0] in ("start", "view", "surface"):
         # A slider reshapes the surface; it must not also move the frame or the start.

@@ -22,7 +22,7 @@ from descent_lab.surfaces.data.models import MODELS
 from descent_lab.surfaces.data.points import DATASETS
 from descent_lab.ui import data_form
 from descent_lab.ui.fields import Field, choice, field
-from descent_lab.ui.visit import Bench
+from descent_lab.ui.visit import Workspace
 
 SURFACE_OPTIONS = [
     *(("Built in", f"name:{name}", builtin.title) for name, builtin in BUILTINS.items()),
@@ -106,7 +106,7 @@ def _formula_fields(spec: TypedSurface, is_refused: bool) -> list[Field]:
     ]
 
 
-def _refusal(bench: Bench) -> dict[str, Any] | None:
+def _refusal(bench: Workspace) -> dict[str, Any] | None:
     if not (error := bench.error):
         return None
     # The offers are buttons here, so the message leaves them out.
@@ -114,7 +114,7 @@ def _refusal(bench: Bench) -> dict[str, Any] | None:
     return {"path": bench.edited_path, "message": message, "offers": error.offers}
 
 
-def _surface_section(bench: Bench, race: Resolved, derivatives: list[str]) -> dict[str, Any]:
+def _surface_section(bench: Workspace, race: Resolved, derivatives: list[str]) -> dict[str, Any]:
     spec, fields, more, axes = race.surface, [], [], ("x", "y")
     typeset = [
         field(f"derivative/{i}", "math", name, markup)
@@ -201,7 +201,7 @@ def _extras(prefix: str, entry: Entry) -> list[Field]:
     return fields
 
 
-def _run_section(bench: Bench, race: Resolved, index: int, label: str) -> dict[str, Any]:
+def _run_section(bench: Workspace, race: Resolved, index: int, label: str) -> dict[str, Any]:
     entry, prefix = race.optimizers[index], f"optimizers/{index}"
     parameters = [
         p
@@ -244,7 +244,7 @@ def _run_section(bench: Bench, race: Resolved, index: int, label: str) -> dict[s
     }
 
 
-def describe(bench: Bench, race: Resolved, derivatives: list[str]) -> dict[str, Any]:
+def describe(bench: Workspace, race: Resolved, derivatives: list[str]) -> dict[str, Any]:
     adder = field(
         "add",
         "choice",

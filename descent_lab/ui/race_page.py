@@ -8,9 +8,9 @@ from descent_lab.ui.visit import current_visit
 
 
 def race_page() -> None:
-    bench = current_visit().race
-    workbench.take_input(bench, partial(workbench.open_link, bench))
-    race = workbench.prepared(bench)
-    workbench.show_player(bench, race)
-    workbench.show_form(bench, race)
-    race_toolbar(bench, race.scenario, sum(run["steps"] for run in race.manifest["runs"]))
+    workspace = current_visit().race
+    workbench.take_input(workspace, partial(workbench.open_link, workspace))
+    race = workbench.prepared(workspace)
+    workbench.show_player(workspace, race)
+    workbench.show_form(workspace, race)
+    race_toolbar(workspace, race.scenario, sum(run["steps"] for run in race.manifest["runs"]))

@@ -13,7 +13,7 @@ from descent_lab.scenario.model import FittedSurface, Resolved
 from descent_lab.ui.copy_box import copy_box
 from descent_lab.ui.downloads import download
 from descent_lab.ui.uploads import scenario_in
-from descent_lab.ui.visit import Bench
+from descent_lab.ui.visit import Workspace
 
 MOST_ROWS_IN_CODE_BOX = 2000
 MOST_EXPORTED_STEPS = 1_000_000
@@ -36,13 +36,13 @@ def _export(scenario: Resolved, write: Callable[[Race], bytes]) -> bytes:
     return write(Race.of(scenario))
 
 
-def _open_file(bench: Bench) -> None:
+def _open_file(workspace: Workspace) -> None:
     if file := st.session_state.scenario_file:
-        bench.edited_path, bench.upload, bench.wants_upload = "", None, False
+        workspace.edited_path, workspace.upload, workspace.wants_upload = "", None, False
         try:
-            bench.replace(scenario_in(file.getvalue()))
+            workspace.replace(scenario_in(file.getvalue()))
         except ScenarioError as error:
-            bench.error = error
+            workspace.error = error
         st.session_state.menu_Open = False
 
 
@@ -62,7 +62,7 @@ def _share(scenario: Resolved) -> None:
         copy_box("Python", scenario_python(scenario), rows=9)
 
 
-def race_toolbar(bench: Bench, scenario: Resolved, steps: int) -> None:
+def race_toolbar(workspace: Workspace, scenario: Resolved, steps: int) -> None:
     with st.container(key="toolbar", horizontal=True):
         opening, sharing, exporting = (
             menu("Open", "folder_open"),
@@ -71,7 +71,7 @@ def race_toolbar(bench: Bench, scenario: Resolved, steps: int) -> None:
         )
     if opening.open:
         opening.file_uploader(
-            "A scenario file", "json", key="scenario_file", on_change=_open_file, args=(bench,)
+            "A scenario file", "json", key="scenario_file", on_change=_open_file, args=(workspace,)
         )
     if sharing.open:
         with sharing.container(width=440):

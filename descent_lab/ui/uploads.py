@@ -14,7 +14,7 @@ from descent_lab.surfaces.data.table import Hints, Question, Table
 from descent_lab.surfaces.data.table.table import split_into_cells
 from descent_lab.surfaces.errors import SurfaceError
 from descent_lab.ui.preview import describe
-from descent_lab.ui.visit import Bench, Upload, notice_new_input
+from descent_lab.ui.visit import Upload, Workspace, notice_new_input
 
 NARROW_RAVINE = 5
 """The condition number above which some runs of the first race no longer settle on the line."""
@@ -28,12 +28,12 @@ def scenario_in(content: bytes, field: str = "file") -> Scenario:
     return offload.read(partial(parse_scenario, field=field), content, notice_new_input)
 
 
-def opened(bench: Bench, name: str, content: bytes) -> dict[str, Any]:
+def opened(bench: Workspace, name: str, content: bytes) -> dict[str, Any]:
     """The surface that a new file gives."""
     return _surface(bench, Upload(name, content))
 
 
-def changed(bench: Bench, upload: Upload, key: str, value: Any) -> dict[str, Any]:
+def changed(bench: Workspace, upload: Upload, key: str, value: Any) -> dict[str, Any]:
     """The surface after one choice in the form or the preview."""
     choices, shown = dict(upload.choices), upload.settled
     if key == "answer" and isinstance(value, dict):
@@ -68,7 +68,7 @@ def _typed_row(value: Any) -> Any:
     return {"": None, "auto": None, "none": 0}.get(text, value)
 
 
-def _surface(bench: Bench, upload: Upload) -> dict[str, Any]:
+def _surface(bench: Workspace, upload: Upload) -> dict[str, Any]:
     reader = partial(_read, choices=upload.choices, hints=hints_in(upload.choices))
     facts, result = offload.read(reader, upload.content, notice_new_input)
     bench.upload = replace(upload, **facts)

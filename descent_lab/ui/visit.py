@@ -38,7 +38,7 @@ class Upload:
 
 
 @dataclass
-class Bench:
+class Workspace:
     """A scenario under edit. Its rates may still be open, so that they follow the surface."""
 
     scenario: Scenario = FIRST_RACE
@@ -79,8 +79,8 @@ class Bench:
 class Visit:
     session: str = field(default_factory=lambda: secrets.token_hex(16))
     streamlit_session: str = ""
-    race: Bench = field(default_factory=Bench)
-    lesson: Bench = field(default_factory=Bench)
+    race: Workspace = field(default_factory=Workspace)
+    lesson: Workspace = field(default_factory=Workspace)
     lesson_name: str | None = None
     stage: int = 0
     own_lesson: Lesson | None = None

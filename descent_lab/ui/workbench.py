@@ -13,7 +13,7 @@ from descent_lab.scenario import links
 from descent_lab.scenario.errors import ScenarioError
 from descent_lab.scenario.model import FittedSurface, Resolved, Scenario
 from descent_lab.ui import bridge, edits, form, messages, preview, uploads
-from descent_lab.ui.visit import Bench, current_visit, notice_new_input
+from descent_lab.ui.visit import Workspace, current_visit, notice_new_input
 
 TOO_LARGE = "This race is too large for a link, so a reload would lose it. Share has it as a file."
 WAS_TOO_LARGE = (
@@ -22,17 +22,17 @@ WAS_TOO_LARGE = (
 Handler = Callable[[dict[str, Any]], None]
 
 
-def open_link(bench: Bench, query: dict[str, str]) -> None:
+def open_link(workspace: Workspace, query: dict[str, str]) -> None:
     if links.PARAMETER in query:
-        bench.scenario = uploads.scenario_in(links.unpacked(query[links.PARAMETER]), "link")
+        workspace.scenario = uploads.scenario_in(links.unpacked(query[links.PARAMETER]), "link")
     elif "unlinked" in query:
-        bench.notice = WAS_TOO_LARGE
+        workspace.notice = WAS_TOO_LARGE
 
 
 def take_input(
-    bench: Bench, open_address: Callable[[dict[str, str]], None], **handlers: Handler
+    workspace: Workspace, open_address: Callable[[dict[str, str]], None], **handlers: Handler
 ) -> None:
-    """Apply a new address and any waiting edits. A bad one becomes the bench's error."""
+    """Apply a new address and any waiting edits. A bad one becomes the workspace's error."""
     visit = current_visit()
     if not visit.has_read_address:
         # Later, the page itself writes the address, and says when the user goes back to another.
@@ -40,53 +40,60 @@ def take_input(
         visit.inbox.appendleft({"action": "restore", "query": urlencode(st.query_params.to_dict())})
 
     def restore(edit: dict[str, Any]) -> None:
-        bench.edited_path, bench.upload, bench.wants_upload = "", None, False
+        workspace.edited_path, workspace.upload, workspace.wants_upload = "", None, False
         open_address(dict(parse_qsl(edit["query"])))
         if saved := edit.get("scenario"):
             if not isinstance(saved.get("surface"), dict):
                 raise messages.not_understood()
             surface = saved["surface"] | {"data": edit.get("columns")}
-            bench.scenario, bench.notice = Scenario.from_dict(saved | {"surface": surface}), None
+            workspace.scenario, workspace.notice = (
+                Scenario.from_dict(saved | {"surface": surface}),
+                None,
+            )
 
     def upload(edit: dict[str, Any]) -> None:
-        bench.edited_path = "surface"
-        surface = uploads.opened(bench, edit["name"], edit["content"])
-        bench.replace(edits.on_surface(bench.scenario, surface))
+        workspace.edited_path = "surface"
+        surface = uploads.opened(workspace, edit["name"], edit["content"])
+        workspace.replace(edits.on_surface(workspace.scenario, surface))
 
     handlers |= {"restore": restore, "upload": upload}
-    bench.recall_upload()
+    workspace.recall_upload()
     while visit.inbox:
         edit = visit.inbox[0]
         try:
             messages.check_edit(edit)
-            handlers.get(edit["action"], lambda edit: edits.apply(bench, edit))(edit)
+            handlers.get(edit["action"], lambda edit: edits.apply(workspace, edit))(edit)
         except ScenarioError as error:
-            bench.error = error
+            workspace.error = error
         except Exception:
             visit.inbox.popleft()  # Or it would fail every later run too.
             raise
         # Only now: a run that is broken off in the middle of an edit takes it up again.
         visit.inbox.popleft()
-        bench.recall_upload()
+        workspace.recall_upload()
 
 
-def prepared(bench: Bench, with_paths: bool = True) -> live.Prepared:
+def prepared(workspace: Workspace, with_paths: bool = True) -> live.Prepared:
     """The race as edited or, if that cannot be run, the last that could."""
 
     def attempt() -> live.Prepared:
-        race = live.resolved(bench.scenario, notice_new_input)
-        if bench.shown and race.view != bench.shown.view:
-            bench.watching.zoom = bench.watching.probe = None
-        return live.prepare(race, bench.watching, bench.held, notice_new_input, with_paths)
+        race = live.resolved(workspace.scenario, notice_new_input)
+        if workspace.shown and race.view != workspace.shown.view:
+            workspace.watching.zoom = workspace.watching.probe = None
+        return live.prepare(race, workspace.watching, workspace.held, notice_new_input, with_paths)
 
     try:
         result = attempt()
     except ScenarioError as error:
-        bench.scenario, bench.error = bench.last_good, error
+        workspace.scenario, workspace.error = workspace.last_good, error
         if error.field in ("steps", "worker"):  # It may be the inspection that cannot be made.
-            bench.watching = live.Watching(bench.watching.zoom)
+            workspace.watching = live.Watching(workspace.watching.zoom)
         result = attempt()
-    bench.last_good, bench.shown, bench.held = bench.scenario, result.scenario, result.parts
+    workspace.last_good, workspace.shown, workspace.held = (
+        workspace.scenario,
+        result.scenario,
+        result.parts,
+    )
     return result
 
 
@@ -108,7 +115,7 @@ def place_of(race: Resolved, parts: dict[str, Part], **query: Any) -> dict[str, 
 
 
 def show_player(
-    bench: Bench,
+    workspace: Workspace,
     race: live.Prepared,
     lesson: dict[str, Any] | None = None,
     place: dict[str, Any] | None = None,
@@ -117,8 +124,8 @@ def show_player(
 ) -> None:
     parts = dict(race.parts)
     place = place or place_of(race.scenario, parts, **query)
-    notice = bench.notice or (TOO_LARGE if place["query"].endswith("unlinked=1") else None)
-    extras = {"error": bench.error and str(bench.error), "notice": notice} | (
+    notice = workspace.notice or (TOO_LARGE if place["query"].endswith("unlinked=1") else None)
+    extras = {"error": workspace.error and str(workspace.error), "notice": notice} | (
         {"lesson": lesson} if lesson else {}
     )
     bridge.show("player", race.manifest | extras, parts, place)
@@ -130,12 +137,12 @@ def _queue_upload() -> None:
         current_visit().inbox.append(edit)
 
 
-def show_form(bench: Bench, race: live.Prepared) -> None:
+def show_form(workspace: Workspace, race: live.Prepared) -> None:
     spec = race.scenario.surface
     with st.sidebar:
         # Slots that are always there, so that the form below them is never remounted.
         slot, preview_slot = st.empty(), st.empty()
-        if bench.wants_upload or (
+        if workspace.wants_upload or (
             isinstance(spec, FittedSurface) and not isinstance(spec.data, str)
         ):
             slot.file_uploader(
@@ -144,8 +151,8 @@ def show_form(bench: Bench, race: live.Prepared) -> None:
                 key="csv",
                 on_change=_queue_upload,
             )
-        if upload := bench.upload:
+        if upload := workspace.upload:
             settings = preview.settings(upload.choices)
             with preview_slot:
                 bridge.show("preview", upload.preview | {"name": upload.name, "settings": settings})
-        bridge.show("form", form.describe(bench, race.scenario, race.derivatives))
+        bridge.show("form", form.describe(workspace, race.scenario, race.derivatives))

@@ -30,7 +30,7 @@ from descent_lab.surfaces.data.table import read_table
 from descent_lab.surfaces.errors import SurfaceError
 from descent_lab.surfaces.formula.parser import parse
 from descent_lab.ui import compare_page, edits, messages, uploads
-from descent_lab.ui.visit import Bench
+from descent_lab.ui.visit import Workspace
 
 seeded = settings(max_examples=300, derandomize=True, deadline=None, database=None)
 STAGE = '[[stages]]\nquestion = "?"\nwatch = ""\ntry = ""\nscenario.optimizers = ["gd"]\n'
@@ -266,7 +266,7 @@ PATHS = some.tuples(
 @seeded
 @given(PATHS, VALUES, some.booleans())
 def test_any_edit_gives_a_scenario_or_a_message(path, value, has_upload):
-    bench, edit = Bench(), {"action": "set", "path": path, "value": value}
+    bench, edit = Workspace(), {"action": "set", "path": path, "value": value}
     if has_upload:
         bench.scenario = race_on(uploads.opened(bench, "a.csv", b"x,y\n1,2\n2,5\n3,6\n"))
     with suppress(ScenarioError):
@@ -289,6 +289,6 @@ def test_any_formula_is_read_or_refused_at_a_place(piece, times):
 @given(joined(*"12 .,;\t\n\"'-e|#%/:", "1,2\n", "Total", "2020-01-"), some.integers(1, 40))
 def test_any_table_is_read_or_refused_in_words(piece, times):
     with suppress(ScenarioError):
-        surface = uploads.opened(bench := Bench(), "a.csv", (piece * times).encode())
+        surface = uploads.opened(bench := Workspace(), "a.csv", (piece * times).encode())
         assert np.isfinite(surface["data"].x).all()
     assert bench.upload.preview

@@ -7,14 +7,14 @@ import descent_lab
 from descent_lab.scenario.errors import ScenarioError
 from descent_lab.ui import edits, uploads
 from descent_lab.ui.data_form import FOR_THE_SCALE, upload_fields
-from descent_lab.ui.visit import Bench
+from descent_lab.ui.visit import Workspace
 from tests.surfaces.saved_tables import lines
 
 CLASS = "name,z,height,weight / Al,-1,150,50 / Bo,0,160, / Cy,1,170,66 / Di,0.5,180,80"
 
 
 def upload(text, bench=None):
-    bench = bench or Bench()
+    bench = bench or Workspace()
     surface = uploads.opened(bench, "data.csv", lines(text).encode())
     bench.replace(edits.on_surface(bench.scenario, surface))
     bench.last_good = bench.scenario
@@ -115,7 +115,7 @@ def test_undo_brings_back_the_file_with_its_choices():
 
 
 def test_only_two_files_are_kept():
-    bench = Bench()
+    bench = Workspace()
     for i in range(5):
         choose(upload(f"{CLASS} / Ed,{i},190,90", bench), "upload/y", "weight")
     assert len({old.content for old in bench.earlier_uploads}) == 2
