@@ -1,5 +1,8 @@
 """Update rules, line searches, schedules, and the loop that runs them. NumPy only."""
 
+from collections.abc import Mapping
+from types import MappingProxyType
+
 from descent_lab.optimizers.declaration import Optimizer
 from descent_lab.optimizers.methods.adabelief import ADABELIEF
 from descent_lab.optimizers.methods.adadelta import ADADELTA
@@ -32,38 +35,40 @@ from descent_lab.optimizers.methods.schedule_free import SCHEDULE_FREE
 from descent_lab.optimizers.methods.steepest_descent import STEEPEST_DESCENT
 from descent_lab.optimizers.methods.trust_region import TRUST_REGION
 
-OPTIMIZERS: dict[str, Optimizer] = {
-    optimizer.name: optimizer
-    for optimizer in (
-        GD,
-        HEAVY_BALL,
-        NESTEROV,
-        QHM,
-        SAM,
-        SCHEDULE_FREE,
-        ADAGRAD,
-        RMSPROP,
-        ADADELTA,
-        RPROP,
-        ADAM,
-        ADAMAX,
-        NADAM,
-        ADAMW,
-        AMSGRAD,
-        RADAM,
-        ADABELIEF,
-        LION,
-        STEEPEST_DESCENT,
-        CONJUGATE_GRADIENT,
-        BARZILAI_BORWEIN,
-        NEWTON,
-        DAMPED_NEWTON,
-        SADDLE_FREE_NEWTON,
-        TRUST_REGION,
-        DFP,
-        BFGS,
-        BROYDEN,
-        LBFGS,
-        NELDER_MEAD,
-    )
-}
+OPTIMIZERS: Mapping[str, Optimizer] = MappingProxyType(
+    {
+        optimizer.name: optimizer
+        for optimizer in (
+            GD,
+            HEAVY_BALL,
+            NESTEROV,
+            QHM,
+            SAM,
+            SCHEDULE_FREE,
+            ADAGRAD,
+            RMSPROP,
+            ADADELTA,
+            RPROP,
+            ADAM,
+            ADAMAX,
+            NADAM,
+            ADAMW,
+            AMSGRAD,
+            RADAM,
+            ADABELIEF,
+            LION,
+            STEEPEST_DESCENT,
+            CONJUGATE_GRADIENT,
+            BARZILAI_BORWEIN,
+            NEWTON,
+            DAMPED_NEWTON,
+            SADDLE_FREE_NEWTON,
+            TRUST_REGION,
+            DFP,
+            BFGS,
+            BROYDEN,
+            LBFGS,
+            NELDER_MEAD,
+        )
+    }
+)

@@ -100,7 +100,7 @@ def _ravine(scenario: Resolved, condition: int) -> Resolved:
     )
     cos, sin = np.cos(np.radians(angle)), np.sin(np.radians(angle))
     entries = [
-        {"name": entry.name, "label": label, "params": entry.params}
+        {"name": entry.optimizer, "label": label, "params": entry.params}
         for entry, label in zip(scenario.optimizers, labels_of(scenario), strict=True)
     ]
     # The same place on the ravine's wall, however the ravine is turned.

@@ -11,10 +11,6 @@ from typing import Any
 
 import cloudpickle
 
-from descent_lab.optimizers import OPTIMIZERS
-from descent_lab.optimizers.declaration import Family
-from descent_lab.scenario.resolve import forget_chosen_rates
-
 MOST_GIGABYTES = 2
 ENVIRONMENT = {
     "OMP_NUM_THREADS": "1",
@@ -48,16 +44,12 @@ def _end_with(parent: int) -> None:
 
 
 def packed(call: Callable[[], Any]) -> bytes:
-    """A worker knows the built-in methods, but must be told of a Python user's own."""
-    own = {name: method for name, method in OPTIMIZERS.items() if method.family == Family.OWN}
-    return bytes(cloudpickle.dumps((own, call)))
+    """Unlike plain pickle, this also carries what a user's script or notebook defines."""
+    return bytes(cloudpickle.dumps(call))
 
 
 def perform(task: bytes) -> Any:
-    own, call = pickle.loads(task)
-    if own:
-        OPTIMIZERS.update(own)
-        forget_chosen_rates()
+    call = pickle.loads(task)
     try:
         return call()
     finally:

@@ -4,13 +4,12 @@ from functools import cache
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import SkipValidation, StrictBool, StringConstraints
+from pydantic import Field, StrictBool, StringConstraints
 
 from descent_lab.lessons.toml import parse_toml
-from descent_lab.scenario import validation as check
 from descent_lab.scenario.errors import ScenarioError, blaming
-from descent_lab.scenario.model import Scenario, Text
-from descent_lab.scenario.validation import Checked
+from descent_lab.scenario.model import Scenario
+from descent_lab.scenario.validation import Model, Text, items, number, one_of
 from descent_lab.surfaces.data.table import decode
 
 MOST_STAGES = 20
@@ -18,66 +17,31 @@ MOST_BYTES = 1_000_000
 Prose = Annotated[str, StringConstraints(strict=True, max_length=1000)]
 
 
-class Show(Checked):
+class Show(Model):
     """How the player starts a stage."""
 
-    mode: str = "race"
+    mode: Annotated[str, one_of(("race", "inspect", "probe"), "a mode")] = "race"
     run: int = 0
     field: StrictBool = False
-    measure: str = "loss"
-    progress: str = "step"
-
-    @classmethod
-    def check(cls, values: dict[str, Any]) -> dict[str, Any]:
-        choices = {
-            "mode": ("race", "inspect", "probe"),
-            "measure": ("loss", "gradient", "rate"),
-            "progress": ("step", "evaluations", "samples"),
-        }
-        return values | {
-            key: check.known_name(key, values[key], choices[key], f"a {key}")
-            for key in choices.keys() & values
-        }
+    measure: Annotated[str, one_of(("loss", "gradient", "rate"), "a measure")] = "loss"
+    progress: Annotated[str, one_of(("step", "evaluations", "samples"), "a progress")] = "step"
 
 
-class Stage(Checked):
+class Stage(Model):
     question: Text
     watch: Prose
-    attempt: Prose
-    scenario: SkipValidation[Scenario]
-    show: SkipValidation[Show]
+    attempt: Prose = Field(alias="try")
+    scenario: Scenario
+    show: Show = Field(default_factory=Show)
 
-    @classmethod
-    def parse(cls, given: Any, field: str) -> "Stage":
-        values = check.named_values(
-            field, given, ("question", "watch", "try", "scenario", "show"), "a known key"
-        )
-        for key in ("question", "watch", "try", "scenario"):
-            if key not in values:
-                raise ScenarioError(f"{field}.{key}", "is missing.")
-        scenario = Scenario.read(values["scenario"], f"{field}.scenario")
-        show = Show.read(values.get("show", {}), f"{field}.show")
-        check.number(f"{field}.show.run", show.run, 0, len(scenario.optimizers) - 1, whole=True)
-        return cls.read(
-            {"attempt": values.pop("try"), **values, "scenario": scenario, "show": show}, field
-        )
+    def model_post_init(self, _: Any) -> None:
+        number("show.run", self.show.run, 0, len(self.scenario.optimizers) - 1, whole=True)
 
 
-class Lesson(Checked):
+class Lesson(Model):
     title: Text
     summary: Prose = ""
-    stages: tuple[Stage, ...]
-
-    @classmethod
-    def check(cls, values: dict[str, Any]) -> dict[str, Any]:
-        stages = values["stages"]
-        if not isinstance(stages, list) or not 1 <= len(stages) <= MOST_STAGES:
-            raise ScenarioError(
-                "stages", f"must be 1 to {MOST_STAGES} tables, each headed [[stages]]."
-            )
-        return values | {
-            "stages": [Stage.parse(stage, f"stages[{i}]") for i, stage in enumerate(stages)]
-        }
+    stages: Annotated[tuple[Stage, ...], items(1, MOST_STAGES, "tables, each headed [[stages]]")]
 
     def stage_manifest(self, index: int) -> dict[str, Any]:
         stage = self.stages[index]

@@ -38,11 +38,15 @@ def _traits(entry: Entry) -> list[str]:
 def labels_of(scenario: Scenario) -> list[str]:
     """Runs of one method are told apart by what differs between them, or else by number."""
     entries, labels = scenario.optimizers, []
-    names = Counter(entry.name for entry in entries)
-    traits = {i: _traits(entry) for i, entry in enumerate(entries) if names[entry.name] > 1}
+    methods = Counter(entry.optimizer for entry in entries)
+    traits = {i: _traits(entry) for i, entry in enumerate(entries) if methods[entry.optimizer] > 1}
     for i, entry in enumerate(entries):
         words = [entry.optimizer.title]
-        twins = [other for k, other in traits.items() if k != i and entries[k].name == entry.name]
+        twins = [
+            other
+            for k, other in traits.items()
+            if k != i and entries[k].optimizer == entry.optimizer
+        ]
         for place, trait in enumerate(traits.get(i, ())):
             if any(twin[place] != trait for twin in twins):
                 words += [] if trait in UNREMARKABLE else [trait]

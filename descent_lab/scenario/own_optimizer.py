@@ -8,28 +8,28 @@ from typing import Any
 import numpy as np
 
 from descent_lab.optimizers import OPTIMIZERS
-from descent_lab.optimizers.declaration import Family, Optimizer, Term
+from descent_lab.optimizers.declaration import Family, Term
 from descent_lab.optimizers.engine.oracle import Oracle
 from descent_lab.optimizers.engine.rows import Vector
 from descent_lab.optimizers.engine.rules import Joint, Settings, State, Step
 from descent_lab.optimizers.parameters import RATE, Parameter
 from descent_lab.scenario.errors import ScenarioError
-from descent_lab.scenario.resolve import forget_chosen_rates
+from descent_lab.scenario.identity import LATEST_OWN, OwnOptimizer
 
 OwnStep = Callable[..., Mapping[str, Any]]
 
 
-def optimizer(name: str, **defaults: float) -> Callable[[OwnStep], OwnStep]:
-    """Register `step(p, g, state, t, lr, **params)` under `name`, for this Python process.
+def optimizer(name: str, **defaults: float) -> Callable[[OwnStep], OwnOptimizer]:
+    """Make `step(p, g, state, t, lr, **params)` an item for `optimizers`, itself or by `name`.
 
     `p` and `g` have x and y along their first axis, and `t` counts from 1. `state` is a dict whose
     entries start as zeros shaped like `p`. The function returns the step as named parts, which are
     added to `p`. A rate that has no default here is chosen for each surface.
     """
-    if name in OPTIMIZERS and OPTIMIZERS[name].family != Family.OWN:
+    if name in OPTIMIZERS:
         raise ScenarioError("name", f'"{name}" is a built-in optimizer. Choose another name.')
 
-    def register(own_step: OwnStep) -> OwnStep:
+    def register(own_step: OwnStep) -> OwnOptimizer:
         def parts_and_state(p: Vector, g: Vector, memory: Any, t: int, s: Settings) -> Any:
             state: dict[str, Any] = defaultdict(lambda: np.zeros_like(p), memory)
             parts = own_step(p, g, state, t, **vars(s))
@@ -60,7 +60,8 @@ def optimizer(name: str, **defaults: float) -> Callable[[OwnStep], OwnStep]:
             for key, value in defaults.items()
             if key != "lr"
         )
-        OPTIMIZERS[name] = Optimizer(
+        LATEST_OWN[name] = own = OwnOptimizer(
+            function=own_step,
             name=name,
             title=name,
             family=Family.OWN,
@@ -72,7 +73,6 @@ def optimizer(name: str, **defaults: float) -> Callable[[OwnStep], OwnStep]:
             rule=Joint(lambda p, s, oracle: ({},), step),
             parts=tuple(Term(part, "", part) for part in names),
         )
-        forget_chosen_rates()
-        return own_step
+        return own
 
     return register

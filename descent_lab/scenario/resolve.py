@@ -11,7 +11,7 @@ import numpy as np
 from cachetools import LRUCache, cached
 from frozendict import frozendict
 
-from descent_lab.optimizers import OPTIMIZERS
+from descent_lab.optimizers.declaration import Optimizer
 from descent_lab.optimizers.default_rate import Bottom, bottom_below, default_rate, default_target
 from descent_lab.optimizers.engine.loop import Task
 from descent_lab.optimizers.engine.oracle import Conditions
@@ -36,7 +36,7 @@ from descent_lab.surfaces.typed import formula_surface
 from descent_lab.surfaces.view import View
 
 T = TypeVar("T")
-_ANSWERS: LRUCache[str, Any] = LRUCache(4096)
+_ANSWERS: LRUCache[tuple[object, ...], Any] = LRUCache(4096)
 _DATA_SURFACES: WeakKeyDictionary[Points, dict[tuple[str, bool], Surface]] = WeakKeyDictionary()
 _LOCK = Lock()
 
@@ -78,13 +78,12 @@ def formula_of(spec: NamedSurface | TypedSurface) -> Formula:
 
 
 def _remembered(compute: Callable[..., T]) -> Callable[..., T]:
-    """Cache by the arguments' text, so that an entry does not keep a visitor's data alive."""
-    return cached(_ANSWERS, key=lambda *arguments: repr((compute, arguments)), lock=_LOCK)(compute)
+    """Caches by the surface's text, so that an entry does not keep a visitor's data alive."""
 
+    def key(*arguments: object) -> tuple[object, ...]:
+        return compute, *(repr(one) if isinstance(one, SurfaceSpec) else one for one in arguments)
 
-def forget_chosen_rates() -> None:
-    with _LOCK:
-        _ANSWERS.clear()
+    return cached(_ANSWERS, key=key, lock=_LOCK)(compute)
 
 
 @_remembered
@@ -94,11 +93,9 @@ def _bottom(spec: SurfaceSpec) -> Bottom:
 
 
 @_remembered
-def chosen_rate(name: str, spec: SurfaceSpec, batch_size: int | None) -> float:
-    surface = surface_of(spec)
-    return default_rate(
-        OPTIMIZERS[name], surface, surface.start, _bottom(spec), Conditions(batch_size=batch_size)
-    )
+def chosen_rate(optimizer: Optimizer, spec: SurfaceSpec, batch_size: int | None) -> float:
+    surface, conditions = surface_of(spec), Conditions(batch_size=batch_size)
+    return default_rate(optimizer, surface, surface.start, _bottom(spec), conditions)
 
 
 def has_minimum(spec: SurfaceSpec) -> bool:
@@ -126,7 +123,7 @@ def resolve(scenario: Scenario) -> Resolved:
     for entry in scenario.optimizers:
         params = entry.optimizer.defaults | dict(entry.params)
         if params.get("lr", 0) is None:
-            params["lr"] = chosen_rate(entry.name, spec, entry.batch_size)
+            params["lr"] = chosen_rate(entry.optimizer, spec, entry.batch_size)
         entries.append(entry.model_copy(update={"params": frozendict(params)}))
     target = scenario.target
     if target is None:

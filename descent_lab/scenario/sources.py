@@ -109,7 +109,7 @@ def load(source: Source) -> Scenario:
         path = Path(source)
         given, folder = parse_json(read_file(path, "file"), path.name), path.parent
     given = (
-        check.named_values("", given, Scenario.model_fields, "a known key")
+        check.named_values("", given, Scenario.model_fields)
         if isinstance(given, Mapping)
         else given
     )
@@ -120,7 +120,7 @@ def load(source: Source) -> Scenario:
         )
         if isinstance(data, PathLike) or (isinstance(data, str) and data not in DATASETS):
             surface = check.named_values(
-                "surface", surface, [*FittedSurface.model_fields, *Hints._fields], "a known key"
+                "surface", surface, [*FittedSurface.model_fields, *Hints._fields]
             )
             with blaming("surface.data"):
                 table = read_table(read_file(folder / data, "surface.data"), hints_in(surface))

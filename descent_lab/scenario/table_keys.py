@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import Any
 
 from descent_lab.scenario import validation as check
-from descent_lab.scenario.errors import ScenarioError
+from descent_lab.scenario.errors import ScenarioError, shown
 from descent_lab.surfaces.data.dates import ORDERS
 from descent_lab.surfaces.data.table import Hints
 from descent_lab.surfaces.data.table.hints import SEPARATORS
@@ -47,7 +47,7 @@ def _separator(field: str, given: Any) -> str:
 
 def _decimal(field: str, given: Any) -> str:
     if given not in (".", ","):
-        raise ScenarioError(field, f'must be "." or ",", not {check.shown(given)}.')
+        raise ScenarioError(field, f'must be "." or ",", not {shown(given)}.')
     return str(given)
 
 
@@ -67,7 +67,7 @@ def _lines(field: str, given: Any) -> tuple[range, ...]:
         if not (span and span.start):
             raise ScenarioError(
                 field,
-                f'must list line numbers or spans, such as [5, "7-9"], not {check.shown(item)}.',
+                f'must list line numbers or spans, such as [5, "7-9"], not {shown(item)}.',
             )
         spans.append(span)
     return tuple(spans)

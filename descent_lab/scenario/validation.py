@@ -1,35 +1,77 @@
-"""Checks input against the declarations, and words every failure for the person who typed it."""
+"""What our pydantic models share: forgiving names, and constraints that say all they want."""
 
-import numbers
 import re
-import reprlib
 from collections.abc import Collection, Iterable, Mapping
-from typing import Any, Self
+from dataclasses import dataclass
+from functools import cache
+from typing import Annotated, Any, Self
 
-import numpy as np
 from frozendict import frozendict
-from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    GetCoreSchemaHandler,
+    StrictBool,
+    StringConstraints,
+    TypeAdapter,
+    ValidationError,
+    model_validator,
+)
+from pydantic_core import CoreSchema, core_schema
 
 from descent_lab.optimizers.parameters import Parameter
-from descent_lab.scenario.errors import ScenarioError
+from descent_lab.scenario.errors import ScenarioError, blaming, shown, translated
 from descent_lab.surfaces.errors import suggestion
 
+LARGEST = 1e100
 MOST_LIST_ITEMS = 32
 LONGEST_NAME = 200
 
 
-class _Brief(reprlib.Repr):
-    def __init__(self) -> None:
-        super().__init__()
-        self.maxlevel = 2
+@dataclass(frozen=True)
+class Between:
+    """For a float or an int. 2.0 is a whole number, but "2" and true are no numbers."""
 
-    def repr_int(self, x: int, level: int) -> str:
-        """Python refuses to write out a number of thousands of digits."""
-        return super().repr_int(x, level) if x.bit_length() < 2000 else "an absurdly long number"
+    low: float
+    high: float
+
+    def __get_pydantic_core_schema__(self, kind: type, _: GetCoreSchemaHandler) -> CoreSchema:
+        schema: CoreSchema = core_schema.float_schema(strict=True, ge=self.low, le=self.high)
+        wanted = f"must be a number from {self.low:g} to {self.high:g}"
+        if kind is int:
+            schema = core_schema.chain_schema([schema, core_schema.int_schema()])
+            wanted = f"must be a whole number from {self.low:,.0f} to {self.high:,.0f}"
+        return core_schema.custom_error_schema(schema, "between", custom_error_message=wanted)
 
 
-def shown(value: Any) -> str:
-    return f'"{value[:60]}"' if isinstance(value, str) else _Brief().repr(value)
+def items(fewest: int, most: int, noun: str = "numbers") -> BeforeValidator:
+    """Pydantic's own bounds would read the items first, and its tuples would take a set."""
+
+    def listed(given: Any) -> Any:
+        values = given.tolist() if hasattr(given, "tolist") else given
+        if isinstance(values, list | tuple) and fewest <= len(values) <= most:
+            return values
+        count = f"{fewest} to {most:,}" if fewest < most else most
+        raise ScenarioError("", f"must be a list of {count} {noun}, not {shown(given)}.")
+
+    return BeforeValidator(listed)
+
+
+Text = Annotated[str, StringConstraints(strict=True, max_length=200)]
+Coordinate = Annotated[float, Between(-LARGEST, LARGEST)]
+Point = Annotated[tuple[Coordinate, Coordinate], items(2, 2)]
+_adapter = cache(TypeAdapter)
+
+
+def validated(field: str, value: Any, kind: Any) -> Any:
+    """For a value that is no field of a model."""
+    with blaming(field):
+        return _adapter(kind).validate_python(value)
+
+
+def number(field: str, value: Any, low: float, high: float, whole: bool = False) -> Any:
+    return validated(field, value, Annotated[int if whole else float, Between(low, high)])
 
 
 def known_name(field: str, name: Any, known: Collection[str], what: str) -> str:
@@ -49,43 +91,13 @@ def known_name(field: str, name: Any, known: Collection[str], what: str) -> str:
     raise ScenarioError(field, f"{shown(name)} is not {what}.{suggestion(name, known) or choices}")
 
 
-def number(field: str, value: Any, low: float, high: float, whole: bool = False) -> Any:
-    is_real = isinstance(value, numbers.Real) and not isinstance(value, bool)
-    if not (is_real and low <= value <= high and (not whole or value == int(value))):
-        bounds = f"{low:,.0f} to {high:,.0f}" if whole else f"{low:g} to {high:g}"
-        kind = "a whole number" if whole else "a number"
-        raise ScenarioError(field, f"must be {kind} from {bounds}, not {shown(value)}.")
-    return int(value) if whole else float(value)
+def one_of(known: Collection[str], what: str) -> BeforeValidator:
+    return BeforeValidator(lambda name: known_name("", name, known, what))
 
 
-def several_numbers(
-    field: str, values: Any, counts: range, low: float, high: float
-) -> tuple[float, ...]:
-    if not isinstance(values, list | tuple | np.ndarray) or len(values) not in counts:
-        count = counts[0] if len(counts) == 1 else f"{counts[0]} to {counts[-1]}"
-        raise ScenarioError(field, f"must be a list of {count} numbers, not {shown(values)}.")
-    return tuple(number(f"{field}[{i}]", value, low, high) for i, value in enumerate(values))
-
-
-def setting(field: str, parameter: Parameter, value: Any) -> Any:
-    match parameter.kind:
-        case "choice":
-            return known_name(
-                field, value, parameter.choices, f"a {parameter.name.replace('_', ' ')}"
-            )
-        case "list":
-            return several_numbers(
-                field, value, range(1, MOST_LIST_ITEMS + 1), parameter.low, parameter.high
-            )
-        case "switch":
-            if not isinstance(value, bool):
-                raise ScenarioError(field, f"must be true or false, not {shown(value)}.")
-            return value
-        case _:
-            return number(field, value, parameter.low, parameter.high, parameter.kind == "count")
-
-
-def named_values(field: str, given: Any, known: Collection[str], what: str) -> dict[str, Any]:
+def named_values(
+    field: str, given: Any, known: Collection[str], what: str = "a known key"
+) -> dict[str, Any]:
     """The mapping under its declared keys. A null is as good as no entry."""
     if not isinstance(given, Mapping):
         raise ScenarioError(field, f"must be an object of names and values, not {shown(given)}.")
@@ -99,57 +111,66 @@ def named_values(field: str, given: Any, known: Collection[str], what: str) -> d
     return {name: value for name, value in values.items() if value is not None}
 
 
+@cache
+def _type_of(parameter: Parameter) -> Any:
+    bounds = Between(parameter.low, parameter.high)
+    match parameter.kind:
+        case "choice":
+            what = f"a {parameter.name.replace('_', ' ')}"
+            return Annotated[str, one_of(parameter.choices, what)]
+        case "list":
+            return Annotated[tuple[Annotated[float, bounds], ...], items(1, MOST_LIST_ITEMS)]
+        case "switch":
+            return StrictBool
+        case "count":
+            return Annotated[int, bounds]
+        case _:
+            return Annotated[float, bounds]
+
+
 def settings(field: str, given: Any, parameters: Iterable[Parameter], owner: str) -> Any:
+    """Those that are given, in the declared order."""
     declared = {parameter.name: parameter for parameter in parameters}
     values = named_values(field, given, declared, f"a parameter of {owner}")
     return frozendict(
         {
-            name: setting(f"{field}.{name}".lstrip("."), parameter, values[name])
+            name: validated(f"{field}.{name}".lstrip("."), values[name], _type_of(parameter))
             for name, parameter in declared.items()
             if name in values
         }
     )
 
 
-class Checked(BaseModel):
-    """Immutable and hashable. `check` turns the raw values into the fields' own."""
+class Model(BaseModel):
+    """Immutable and hashable. What depends on several fields is done in `model_post_init`."""
 
     model_config = ConfigDict(frozen=True, arbitrary_types_allowed=True, defer_build=True)
 
     def __eq__(self, other: object) -> bool:
         """By value alone: a resolved scenario equals the same values read from a file."""
-        return isinstance(other, Checked) and vars(self) == vars(other)
+        return isinstance(other, Model) and vars(self) == vars(other)
 
     def __hash__(self) -> int:
         return hash(tuple(vars(self).values()))
 
     @classmethod
-    def check(cls, values: dict[str, Any]) -> dict[str, Any]:
-        return values
+    def spelled_out(cls, given: Any) -> dict[str, Any]:
+        """The input under the fields' own keys."""
+        keys = [field.alias or name for name, field in cls.model_fields.items()]
+        return named_values("", given, keys)
 
     @model_validator(mode="before")
     @classmethod
-    def _check_values(cls, given: Any) -> Any:
-        if isinstance(given, cls):
-            return given
-        values = named_values("", given, cls.model_fields, "a known key")
-        for name, declared in cls.model_fields.items():
-            if declared.is_required() and name not in values:
-                raise ScenarioError(name, "is missing.")
-        return cls.check(values)
+    def _spell_out(cls, given: Any) -> Any:
+        return given if isinstance(given, cls) else cls.spelled_out(given)
+
+    def _fill_in(self, **values: Any) -> None:
+        vars(self).update(values)
 
     @classmethod
     def read(cls, given: Any, field: str = "") -> Self:
         try:
             return cls.model_validate(given)
         except ValidationError as error:
-            first = error.errors()[0]
-            cause = first.get("ctx", {}).get("error")
-            if not isinstance(cause, ScenarioError):
-                problem = (
-                    f"{first['msg'].replace('Input should', 'must')}, not {shown(first['input'])}."
-                )
-                cause = ScenarioError(str(first["loc"][0]) if first["loc"] else "", problem)
-            raise ScenarioError(
-                f"{field}.{cause.field}".strip(".") or "scenario", cause.problem, cause.offers
-            ) from None
+            cause = translated(error, field)
+        raise ScenarioError(cause.field or "scenario", cause.problem, cause.offers)

@@ -23,7 +23,7 @@ def apply(bench: Workspace, edit: dict[str, Any]) -> None:
         with suppress(ScenarioError):  # Zoomed past the last digit: the last map stays.
             watching.zoom = checked_view(edit["view"]) if edit.get("view") else None
     elif action == "probe":
-        x, y = check.several_numbers("probe", edit["point"], range(2, 3), -1e100, 1e100)
+        x, y = check.validated("probe", edit["point"], check.Point)
         watching.probe, watching.is_probing = (x, y), True
     elif action == "watch":
         watching.is_probing = edit["mode"] == "probe"

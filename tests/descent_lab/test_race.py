@@ -1,4 +1,4 @@
-"""A race's files, frames and figures, and optimizers of one's own."""
+"""A race's files, frames and figures."""
 
 import io
 import json
@@ -9,7 +9,6 @@ import pandas as pd
 import pytest
 
 import descent_lab
-from descent_lab.optimizers import OPTIMIZERS
 from descent_lab.race.race import scenario_python
 
 HOSTILE = '=cmd|\'/c calc\'!A1 </script><b>$x$ %{y} """ \\ ü'
@@ -74,31 +73,3 @@ def test_a_failed_export_harms_nothing(race, tmp_path, monkeypatch):
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [
         ("race.csv", "earlier")
     ]
-
-
-@pytest.fixture
-def heavy_ball():
-    @descent_lab.optimizer("heavy_ball", beta=0.9)
-    def step(p, g, state, t, lr, beta):
-        state["v"] *= beta
-        state["v"] -= lr * g
-        return {"velocity": state["v"]}
-
-    yield "heavy_ball"
-    del OPTIMIZERS["heavy_ball"]
-
-
-def test_ones_own_optimizer_races_and_compares_like_ours(heavy_ball):
-    scenario = SCENARIO | {"optimizers": [heavy_ball, "momentum"]}
-    race = descent_lab.run(scenario)
-    own, ours = race.runs
-    np.testing.assert_array_equal(own.x, ours.x)
-    np.testing.assert_allclose(own.parts["velocity"][:, 0], np.diff(own.x), atol=1e-15)
-    assert len(race.to_html()) < 7_000_000
-    maps = descent_lab.basins(scenario, size=400).maps  # Large enough for the workers.
-    np.testing.assert_array_equal(maps[0].status, maps[1].status)
-
-
-def test_ones_own_optimizer_cannot_replace_ours():
-    with pytest.raises(descent_lab.ScenarioError, match="built-in"):
-        descent_lab.optimizer("adam")

@@ -3,6 +3,7 @@ import zlib
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -36,6 +37,10 @@ def entry(**fields):
         ({"start": [float("nan"), 0]}, r"^start\[0\]: "),
         ({"start": [1]}, "^start: must be a list of 2"),
         ({"view": [1, 0, 0, 1]}, "^view: "),
+        ({"view": [0, "1", 0, 1]}, r'^view\[1\]: must be a number .*, not "1"'),
+        ({"start": {1, 2}}, "^start: must be a list of 2"),
+        ({"surface": {"data": {"x": [1, 2], "y": [1, True]}}}, r"^surface.data.y\[1\]: "),
+        ({"surface": {"data": {"x": [1, 2], "y": [1, 2, 3]}}}, "^surface.data: x has 2 values"),
         ({"version": 2}, "^version: "),
         ({"optimizers": ["gd"] * 33}, "^optimizers: .*1 to 32"),
         ({"optimizers": []}, "^optimizers: "),
@@ -99,6 +104,15 @@ def test_names_may_be_typed_in_any_case():
     assert Scenario.from_dict(typed) == Scenario.from_dict(clean)
 
 
+def test_numbers_may_come_from_numpy_and_pandas():
+    def scenario(x, start, steps):
+        surface = {"data": {"x": x, "y": [1, 3]}}
+        return Scenario.from_dict(GOOD | {"surface": surface, "start": start, "steps": steps})
+
+    theirs = scenario(pd.Series([1, 2]), np.array([0.5, 1], np.float32), np.int64(7))
+    assert json.dumps(theirs.to_dict()) == json.dumps(scenario([1, 2], [0.5, 1], 7.0).to_dict())
+
+
 def test_a_scenario_cannot_be_changed():
     scenario = descent_lab.run(GOOD).scenario
     with pytest.raises(TypeError):
@@ -113,12 +127,13 @@ def test_twins_are_labelled_by_what_differs():
         "adam",
         {"name": "gd", "noise": 1, "label": "Mine"},
     ]
-    labels = labels_of(Scenario.from_dict(GOOD | {"optimizers": entries[:4]}))
+    labels = labels_of(Scenario.from_dict(GOOD | {"optimizers": entries}))
     assert labels == [
         "Gradient descent, rate 0.1",
         "Gradient descent, rate 0.2",
         "Adam (1)",
         "Adam (2)",
+        "Mine",
     ]
 
 
