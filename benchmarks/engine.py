@@ -13,8 +13,8 @@ from scipy import optimize
 import descent_lab
 from benchmarks.report import duration, medians, race_against, report, seconds
 from descent_lab import jobs
-from descent_lab.compare import basin_maps
-from descent_lab.compare.study import Crew
+from descent_lab.api.reports import BasinsReport
+from descent_lab.compare.runner import Runner
 from descent_lab.scenario.resolve import resolve
 
 LOSSES = {
@@ -116,7 +116,7 @@ def first_answers() -> None:
         )
         next(
             event
-            for event in basin_maps.basins(scenario, Crew(for_page=True))
+            for event in BasinsReport.computing(scenario, Runner(for_page=True), size=256)
             if not isinstance(event, float)
         ).panels()
 

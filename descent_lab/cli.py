@@ -5,12 +5,14 @@ import io
 import json
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 from descent_lab import api
-from descent_lab.compare.basin_maps import Basins
+from descent_lab.api.comparisons import COMPARISONS, Comparison
+from descent_lab.api.reports import BasinsReport
 from descent_lab.compare.scores import SCORES
 from descent_lab.export.files import write_whole
 from descent_lab.lessons import builtin_lessons, parse_lesson
@@ -24,20 +26,13 @@ from descent_lab.surfaces.builtin import BUILTINS
 from descent_lab.surfaces.data.surface import DataSurface
 
 MOST_POINTS_PRINTED = 30
-STUDY_OPTIONS: dict[str, dict[str, Any]] = {
-    "size": {"type": int, "help": "points along each axis"},
-    "x": {"help": "the parameter to sweep (default: lr)"},
+OPTIONS: dict[str, dict[str, Any]] = {
+    "size": {"type": int, "help": "points along each axis (default: %(default)s)"},
+    "x": {"help": "the parameter to sweep (default: %(default)s)"},
     "y": {"help": "a second parameter, for a map"},
     "score": {"choices": SCORES, "help": "the final loss (default), or steps to the target"},
-    "starts": {"type": int, "help": "random starts (default: 400)"},
-    "seeds": {"type": int, "help": "seeds for runs with noise or batches (default: 5)"},
-}
-STUDIES = {
-    "basins": ("size",),
-    "sweep": ("x", "y", "size", "score"),
-    "ravines": (),
-    "saddles": (),
-    "leaderboard": ("starts", "seeds"),
+    "starts": {"type": int, "help": "random starts (default: %(default)s)"},
+    "seeds": {"type": int, "help": "seeds for runs with noise or batches (default: %(default)s)"},
 }
 
 
@@ -53,7 +48,11 @@ def _parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
 
     def command(
-        name: str, handler: Any, purpose: str, file: bool = True, as_json: bool = True
+        name: str,
+        handler: Callable[[argparse.Namespace], None],
+        purpose: str,
+        file: bool = True,
+        as_json: bool = True,
     ) -> argparse.ArgumentParser:
         sub = commands.add_parser(name, help=purpose, description=purpose)
         sub.set_defaults(handler=handler)
@@ -73,26 +72,28 @@ def _parser() -> argparse.ArgumentParser:
     lesson = command("lesson", _lesson, "Save lessons as offline pages.", file=False, as_json=False)
     lesson.add_argument("lesson", metavar="LESSON", help='a name, a .toml file, or "all"')
     lesson.add_argument("out", metavar="OUT", help='an .html file; for "all", a folder')
-    tune = command(
-        "tune", _tune, "Print the scenario, as JSON, with each optimizer's best settings."
-    )
-    tune.add_argument("--score", default="loss", **STUDY_OPTIONS["score"])
-    for name, options in STUDIES.items():
-        study = command(name, _study, str(getattr(api, name).__doc__).replace("×", "x"))
-        study.add_argument("--out", help="also save the table as .csv or .json")
-        for option in options:
-            study.add_argument(f"--{option}", default=argparse.SUPPRESS, **STUDY_OPTIONS[option])
-        if name == "basins":
-            study.add_argument("--cells", help="also save every start's result as CSV")
+    for comparison in COMPARISONS.values():
+        function = comparison.function
+        if function is api.tuning:
+            purpose = "Print the scenario, as JSON, with each optimizer's best settings."
+            sub = command("tune", _tune, purpose)
+        else:
+            purpose = str(function.__doc__).replace("×", "x")
+            sub = command(function.__name__, partial(_compare, comparison), purpose)
+            sub.add_argument("--out", help="also save the table as .csv or .json")
+        for option, default in comparison.defaults.items():
+            sub.add_argument(f"--{option}", default=default, **OPTIONS[option])
+        if function is api.basins:
+            sub.add_argument("--cells", help="also save every start's result as CSV")
     return parser
 
 
-def _printable(value: Any) -> str:
+def _printable(value: object) -> str:
     text = "-" if value is None else f"{value:.6g}" if isinstance(value, float) else str(value)
     return "".join(c if c.isprintable() or c == "\n" else " " for c in text)
 
 
-def _print_table(records: Sequence[dict[str, Any]], file: Any = None) -> None:
+def _print_table(records: Sequence[dict[str, Any]], file: TextIO | None = None) -> None:
     keys = list(dict.fromkeys(key for record in records for key in record))
     rows = [
         keys,
@@ -235,14 +236,12 @@ def _tune(arguments: argparse.Namespace) -> None:
     print(_printable("\n".join(report.notes)), file=sys.stderr)
 
 
-def _study(arguments: argparse.Namespace) -> None:
-    options = {
-        name: getattr(arguments, name) for name in STUDIES[arguments.command] if name in arguments
-    }
-    result = getattr(api, arguments.command)(arguments.file, **options)
+def _compare(comparison: Comparison, arguments: argparse.Namespace) -> None:
+    options = {name: getattr(arguments, name) for name in comparison.defaults}
+    result = comparison.function(arguments.file, **options)
     if arguments.out:
         result.save(arguments.out)
-    if isinstance(result, Basins) and arguments.cells:
+    if isinstance(result, BasinsReport) and arguments.cells:
         write_whole(Path(arguments.cells), result.cells_csv())
     if arguments.json:
         print(result.to_json().decode())

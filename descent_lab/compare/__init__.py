@@ -1,1 +1,1 @@
-"""Fair comparisons: many runs of the same rules that drive the race."""
+"""Fair comparisons, as numbers: many runs of the same rules that drive the race."""

@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from descent_lab.compare.result import Record, as_count
 from descent_lab.optimizers.engine.block import Block
 from descent_lab.optimizers.engine.loop import Task, descend
 from descent_lab.optimizers.engine.rows import Number
@@ -13,25 +14,26 @@ from descent_lab.optimizers.stopping.verdicts import has_failed, holds_target
 from descent_lab.scenario import validation as check
 from descent_lab.scenario.model import Resolved
 from descent_lab.scenario.resolve import has_minimum
+from descent_lab.surfaces.arrays import Floats, Integers
 
 SCORES = ("loss", "steps")
 
 
 class Scores(NamedTuple):
-    status: Any
-    loss: Any
+    status: Integers
+    loss: Floats
     """Infinite for a run that blew up or fell into a hole."""
-    steps: Any
-    to_target: Any
+    steps: Integers
+    to_target: Floats
     """Infinite for a run that never got there or did not stay, as is the next."""
-    evaluations_to_target: Any
+    evaluations_to_target: Floats
 
-    def record(self, row: Any) -> dict[str, Any]:
-        loss, steps = self.loss[row], self.to_target[row]
+    def record(self, row: int) -> Record:
+        loss = self.loss[row]
         return {
             "status": Status(int(self.status[row])).key,
             "final_loss": float(loss) if np.isfinite(loss) else None,
-            "steps_to_target": int(steps) if np.isfinite(steps) else None,
+            "steps_to_target": as_count(self.to_target[row]),
         }
 
 

@@ -12,6 +12,7 @@ from descent_lab.optimizers.parameters import Parameter
 from descent_lab.optimizers.stopping.status import Status
 from descent_lab.scenario.model import Entry, Resolved
 from descent_lab.scenario.resolve import surface_of, task_of
+from descent_lab.surfaces.arrays import Floats, Integers
 
 TRIALS_PER_ROUND = 96
 SPREADS = (0.07, 0.02)
@@ -28,7 +29,7 @@ class Axis(NamedTuple):
     low: float
     high: float
 
-    def value_at(self, share: Any) -> Any:
+    def value_at(self, share: Floats) -> Floats:
         if self.parameter.kind == "near_one":
             return np.round(
                 1 - _rounded((1 - self.low) ** (1 - share) * (1 - self.high) ** share), 8
@@ -42,7 +43,7 @@ class Axis(NamedTuple):
         return float(np.interp(value, self.value_at(shares), shares))
 
 
-def _rounded(values: Any) -> Any:
+def _rounded(values: Floats) -> Floats:
     """To four digits, so that what is reported is exactly what was tried."""
     return np.array([float(f"{value:.4g}") for value in values])
 
@@ -59,7 +60,7 @@ def axis_of(scenario: Resolved, entry: Entry, name: str) -> Axis:
     return Axis(parameter, low, min(high, LONGEST_MEMORY) if parameter.kind == "near_one" else high)
 
 
-class Tuned(NamedTuple):
+class Search(NamedTuple):
     trials: list[dict[str, Any]]
     """The settings of each trial. The first are the scenario's own."""
     scores: Scores
@@ -67,7 +68,7 @@ class Tuned(NamedTuple):
     edges: list[str]
 
 
-def _order(scores: Scores, score: str, relief: float) -> Any:
+def _order(scores: Scores, score: str, relief: float) -> Integers:
     if score == "steps":
         return np.lexsort((scores.loss, scores.to_target))
     # Runs that settled in one minimum differ by rounding alone, so the quickest of them wins.
@@ -85,11 +86,11 @@ def best_settings(
     score: str,
     first_touch: bool = False,
     spreads: tuple[float, ...] = SPREADS,
-) -> Tuned:
+) -> Search:
     """With `first_touch`, a round ends as soon as one trial touches the target."""
     task, parameters = task_of(scenario, entry), entry.optimizer.parameters
 
-    def ranked(scores: Scores) -> Any:
+    def ranked(scores: Scores) -> Integers:
         return _order(scores, score, task.objective.scale.relief)
 
     def tried(settings: dict[str, Any], steps: int = task.steps) -> Scores:
@@ -117,7 +118,7 @@ def best_settings(
             )
             batches.append(tried(trial, int(np.clip(record, 1, task.steps))))
         scores = joined(batches)
-        return Tuned(trials, scores, int(ranked(scores)[0]), [])
+        return Search(trials, scores, int(ranked(scores)[0]), [])
 
     axes = [axis_of(scenario, entry, name) for name in tunable]
     random = np.random.RandomState(0)
@@ -159,7 +160,7 @@ def best_settings(
         edges.insert(
             0, tunable[0]
         )  # The largest rate tried did as well, so the best may lie beyond.
-    return Tuned(
+    return Search(
         [dict(zip(tunable, trial, strict=True)) for trial in columns.T.tolist()],
         scores,
         best,

@@ -3,7 +3,13 @@
 import html
 from typing import Any, NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 Figure = dict[str, Any]
+Trace = dict[str, Any]
+Pixels = NDArray[np.uint8]
+"""Of shape (rows, columns, 3), with the lowest y first."""
 
 # Each holds its own on both the light and the dark terrain.
 RUN_COLOURS = (
@@ -23,6 +29,7 @@ PART_COLOURS = {
     "light": ("#6d28d9", "#047857", "#b45309"),
     "dark": ("#c4a7ff", "#4ade9b", "#fbbf24"),
 }
+QUICK_TO_SLOW = ("#fff3b0", "#7fd1ae", "#2a9bb5", "#2b55a2", "#241a5c")
 FONT = '"Source Sans", "Source Sans Pro", system-ui, sans-serif'
 
 

@@ -8,10 +8,14 @@ from functools import partial
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from descent_lab import jobs
-from descent_lab.compare import basin_maps, escapes, ranking, scaling, sensitivity, tuner
-from descent_lab.compare.study import Comparison, Crew, Study
+from descent_lab.api.comparisons import COMPARISONS
+from descent_lab.api.reports import BasinsReport, Report, SweepReport, TuningReport
+from descent_lab.compare.result import Record
+from descent_lab.compare.runner import Progress, Runner
+from descent_lab.compare.sweep import sweepable
 from descent_lab.jobs import offload
 from descent_lab.player import assets, live
 from descent_lab.player.manifest import theme_part
@@ -29,85 +33,36 @@ MOST_CELLS_IN_DOWNLOAD = 2_000_000
 MOST_TABLE_ROWS = 500
 
 
-def _score() -> dict[str, Any]:
-    return {
-        "score": st.selectbox(
-            "Score", list(SCORE_NAMES), format_func=SCORE_NAMES.__getitem__, width=190
-        )
-    }
+def _ask(option: str, race: Resolved, chosen: dict[str, object]) -> object:
+    """Show the control for one option, given those before it."""
+    match option:
+        case "x":
+            return st.selectbox("Parameter", sweepable(race) or ["lr"], width=140)
+        case "y":
+            others = [None, *(name for name in sweepable(race) if name != chosen["x"])]
+            return st.selectbox("Against", others, 0, lambda name: name or "nothing", width=140)
+        case "score":
+            return st.selectbox("Score", list(SCORE_NAMES), 0, SCORE_NAMES.__getitem__, width=190)
+        case "size":
+            sizes = (32, 64, 128, 256, 512, 1024)
+            return st.selectbox("Starts", sizes, 2, lambda n: f"{n} × {n}", width=150)
+        case "starts":
+            return st.selectbox("Starts", (100, 400, 2000, 10_000), 1, width=120)
+        case "seeds":
+            return st.selectbox("Seeds", (1, 5, 20), 1, width=100)
+    raise KeyError(option)
 
 
-def _sweep_options(race: Resolved) -> dict[str, Any]:
-    names = sensitivity.sweepable(race)
-    x = st.selectbox("Parameter", names or ["lr"], width=140)
-    y = st.selectbox(
-        "Against",
-        [None, *(name for name in names if name != x)],
-        format_func=lambda name: name or "nothing",
-        width=140,
-    )
-    return {"x": x, "y": y} | _score()
-
-
-def _basin_options(race: Resolved) -> dict[str, Any]:
-    return {
-        "size": st.selectbox(
-            "Starts", (32, 64, 128, 256, 512, 1024), 2, lambda n: f"{n} × {n}", width=150
-        )
-    }
-
-
-def _leaderboard_options(race: Resolved) -> dict[str, Any]:
-    return {
-        "starts": st.selectbox("Starts", (100, 400, 2000, 10_000), 1, width=120),
-        "seeds": st.selectbox("Seeds", (1, 5, 20), 1, width=100),
-    }
-
-
-STUDIES: dict[str, tuple[str, Callable[..., Study[Any]], Callable[[Resolved], dict[str, Any]]]] = {
-    "basins": (
-        "From every start on a grid, where does each optimizer end, and how soon?",
-        basin_maps.basins,
-        _basin_options,
-    ),
-    "tune": (
-        "How good is each optimizer at its best, given the same search budget?",
-        tuner.tuning,
-        lambda race: _score(),
-    ),
-    "sensitivity": (
-        "How much does the result depend on getting a setting right?",
-        sensitivity.sweep,
-        _sweep_options,
-    ),
-    "ravines": (
-        "How does the work grow as a ravine narrows, with every method tuned?",
-        scaling.ravines,
-        lambda race: {},
-    ),
-    "saddles": (
-        "How long does escaping a saddle take, and does noise help?",
-        escapes.saddles,
-        lambda race: {},
-    ),
-    "leaderboard": (
-        "Over many starts and seeds, who succeeds most often and most cheaply?",
-        ranking.leaderboard,
-        _leaderboard_options,
-    ),
-}
-
-
-def _panels(result: Comparison) -> Part:
+def _panels(result: Report) -> Part:
     return Part(pack(result.panels()), {})
 
 
-def _first_rows(result: Comparison) -> list[dict[str, Any]]:
+def _first_rows(result: Report) -> list[Record]:
     return result.table()[:MOST_TABLE_ROWS]
 
 
-def _drawn(study: Study[Any]) -> Iterator[float | tuple[Comparison, Part]]:
-    for event in study:
+def _drawn(progress: Progress[Report]) -> Iterator[float | tuple[Report, Part]]:
+    for event in progress:
         if isinstance(event, float):
             yield event
         else:
@@ -116,19 +71,19 @@ def _drawn(study: Study[Any]) -> Iterator[float | tuple[Comparison, Part]]:
 
 @dataclass
 class Job:
-    """A study advances only while this page reads it, so leaving or changing anything stops it."""
+    """It advances only while this page reads it, so leaving or changing anything stops it."""
 
-    request: Any
-    study: Iterator[float | tuple[Comparison, Part]] | None
-    result: Comparison | None = None
+    request: object
+    pending: Iterator[float | tuple[Report, Part]] | None
+    result: Report | None = None
     panels: Part | None = None
-    rows: list[dict[str, Any]] | None = None
+    rows: list[Record] | None = None
     error: ScenarioError | None = None
 
     def advance(self, report: Callable[[float], None]) -> None:
         """Work until there is something new to show."""
         try:
-            for event in self.study or ():
+            for event in self.pending or ():
                 if isinstance(event, float):
                     report(event)
                     continue
@@ -136,28 +91,28 @@ class Job:
                 return
         except ScenarioError as error:
             self.error = error
-        self.study = None
+        self.pending = None
 
 
 def _open_address(visit: Visit, query: dict[str, str]) -> None:
     workbench.open_link(visit.race, query)
     if "study" in query:
-        st.session_state.study = check.known_name("study", query["study"], STUDIES, "a comparison")
+        st.session_state.study = check.known_name(
+            "study", query["study"], COMPARISONS, "a comparison"
+        )
 
 
-def _clicked(result: Comparison, click: dict[str, Any]) -> Resolved | None:
+def _clicked(result: Report, click: dict[str, Any]) -> Resolved | None:
     find = partial(result.race_at, click["figure"], click["trace"], click["point"])
     # A sweep's lines from theory need the surface.
-    is_quick = not (
-        isinstance(result, sensitivity.Sweep) and live.is_heavy(result.scenario.surface)
-    )
+    is_quick = not (isinstance(result, SweepReport) and live.is_heavy(result.scenario.surface))
     # The click may have been on a picture that has since been replaced.
     with suppress(IndexError, TypeError, ValueError):
         return offload.promptly(find, notice_new_input, is_quick)
     return None
 
 
-def _show_table(job: Job, result: Comparison) -> None:
+def _show_table(job: Job, result: Report) -> None:
     table = st.expander("Table", key="table", on_change="rerun")
     if table.open:
         try:
@@ -171,8 +126,8 @@ def _show_table(job: Job, result: Comparison) -> None:
         download("Table (CSV)", "comparison.csv", result.to_csv, width="content")
         download("Table (JSON)", "comparison.json", result.to_json, width="content")
         if (
-            isinstance(result, basin_maps.Basins)
-            and len(result.maps) * result.size**2 <= MOST_CELLS_IN_DOWNLOAD
+            isinstance(result, BasinsReport)
+            and len(result.maps) * result.x.size <= MOST_CELLS_IN_DOWNLOAD
         ):
             download("Every start (CSV)", "basins.csv", result.cells_csv, width="content")
 
@@ -192,27 +147,28 @@ def compare_page() -> None:
     st.session_state.setdefault("study", "basins")
     st.segmented_control(
         "Comparison",
-        list(STUDIES),
+        list(COMPARISONS),
         required=True,
         format_func=str.capitalize,
         key="study",
         label_visibility="collapsed",
     )
     name: str = st.session_state.study
-    question, study, ask_options = STUDIES[name]
+    comparison, options = COMPARISONS[name], dict[str, object]()
     with st.container(horizontal=True, vertical_alignment="bottom", key="question"):
-        st.title(question, anchor=False)
-        options = ask_options(race.scenario)
+        st.title(comparison.question, anchor=False)
+        for option in comparison.page_options:
+            options[option] = _ask(option, race.scenario, options)
         action = st.empty() if name == "tune" else None
     if not visit.job or visit.job.request != (name, race.scenario, options):
-        visit.job = Job(
-            (name, race.scenario, options),
-            _drawn(study(race.scenario, Crew(for_page=True), **options)),
+        progress = comparison.report.computing(
+            race.scenario, Runner(for_page=True), **comparison.defaults | options
         )
+        visit.job = Job((name, race.scenario, options), _drawn(progress))
     job: Job = visit.job
     if (
         action
-        and isinstance(job.result, tuner.Tuning)
+        and isinstance(job.result, TuningReport)
         and action.button("Race with the best settings", type="primary")
     ):
         pages.open_in_race(job.result.tuned)
@@ -224,7 +180,7 @@ def compare_page() -> None:
             if job.error and st.button("Try again"):
                 visit.job = None
                 st.rerun()
-    elif job.result and not job.study:
+    elif job.result and not job.pending:
         status.text(
             " ".join([*job.result.notes, "Click a point or cell to open that run in the race."])
         )
@@ -232,14 +188,14 @@ def compare_page() -> None:
     parts = {"theme": theme_part(), assets.digest(panels.content): panels}
     content = dict(zip(("theme", "panels"), parts, strict=True))
     bridge.show("gallery", content, parts, workbench.place_of(race.scenario, parts, study=name))
-    if job.study:
+    if job.pending:
         job.advance(_progress_bar(status))
         st.rerun()
     if job.result:
         _show_table(job, job.result)
 
 
-def _progress_bar(slot: Any) -> Callable[[float], None]:
+def _progress_bar(slot: DeltaGenerator) -> Callable[[float], None]:
     last = 0.0
 
     def report(share: float) -> None:

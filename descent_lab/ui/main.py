@@ -34,6 +34,6 @@ def main() -> None:
     ]
     page = st.navigation([pages.race(), *others], position="top")
     visit = current_visit()
-    if page.title != "Compare" and visit.job and visit.job.study:
+    if page.title != "Compare" and visit.job and visit.job.pending:
         visit.job = None
     page.run()

@@ -32,7 +32,8 @@ def test_tuning_finds_theorys_rate_and_reports_what_the_race_shows():
     assert [row["trials"] for row in report.table()] == [BUDGET] * 3 + [4]
     assert race.runs[3].steps == 2
     assert (
-        descent_lab.run(report.race_at(2, 0, 17)).runs[1].f[-1] == report.results[1].scores.loss[17]
+        descent_lab.run(report.race_at(2, 0, 17)).runs[1].f[-1]
+        == report.searches[1].scores.loss[17]
     )
 
 
@@ -76,20 +77,20 @@ def test_each_cell_of_a_basin_map_is_the_run_that_it_opens():
         size=70,
     )
     for cell in np.random.default_rng(1).integers(70, size=(25, 2)).tolist():
-        for run, fates in zip(
+        for run, ends in zip(
             descent_lab.run(result.race_at(0, 0, cell)).runs, result.maps, strict=True
         ):
-            assert (run.path.status, run.steps) == (fates.status[*cell], fates.steps[*cell])
-            if (found := fates.minimum[*cell]) >= 0:
+            assert (run.path.status, run.steps) == (ends.status[*cell], ends.steps[*cell])
+            if (found := ends.minimum[*cell]) >= 0:
                 is_near = (
                     np.hypot(run.x - result.minima[0, found], run.y - result.minima[1, found]) < 0.2
                 )
                 assert (
-                    is_near[fates.arrival[*cell] :].all()
-                    and not is_near[: fates.arrival[*cell]][-1:].any()
+                    is_near[ends.arrival[*cell] :].all()
+                    and not is_near[: ends.arrival[*cell]][-1:].any()
                 )
-    ends = [(row["label"], row["end"].split()[0]) for row in result.table()]
-    assert ends.count(("RMSprop", "hovering")) == 4 and ("Newton", "a") in ends
+    named = [(row["label"], row["end"].split()[0]) for row in result.table()]
+    assert named.count(("RMSprop", "hovering")) == 4 and ("Newton", "a") in named
     assert sum(row["share"] for row in result.table()) == pytest.approx(3)
     assert result.cells_csv().count(b"\n") == 1 + 3 * 70 * 70
 

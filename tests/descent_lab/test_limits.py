@@ -5,7 +5,6 @@ import json
 import tomllib
 import zlib
 from contextlib import suppress
-from functools import partial
 
 import numpy as np
 import pytest
@@ -13,8 +12,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as some
 
 from descent_lab import ScenarioError, jobs
-from descent_lab.compare import basin_maps, escapes, ranking, scaling, sensitivity, tuner
-from descent_lab.compare.study import Crew
+from descent_lab.api.comparisons import COMPARISONS
+from descent_lab.compare.basins import basins
+from descent_lab.compare.runner import Runner
 from descent_lab.jobs import offload
 from descent_lab.lessons import parse_lesson
 from descent_lab.lessons.toml import MOST_KEY_PARTS, parse_toml
@@ -191,18 +191,10 @@ def test_own_data_is_held_by_its_visitor_alone(handed_over):
         assert again.parts[key] is first.parts[key] is not stranger.parts[key]
 
 
-@pytest.mark.parametrize(
-    "study",
-    [
-        partial(basin_maps.basins, size=4),
-        partial(ranking.leaderboard, starts=5),
-        partial(sensitivity.sweep, y="momentum", size=3),
-        tuner.tuning,
-        escapes.saddles,
-        scaling.ravines,
-    ],
-)
-def test_the_compare_page_leaves_the_surface_to_workers(study, handed_over, monkeypatch):
+@pytest.mark.parametrize("name", COMPARISONS)
+def test_the_compare_page_leaves_the_surface_to_workers(name, handed_over, monkeypatch):
+    small = {"size": 4, "starts": 5, "y": "momentum"}
+    options = {key: small.get(key, value) for key, value in COMPARISONS[name].defaults.items()}
     race = resolve(race_on({"formula": "x^2 + (y^2 - 1)^2"}, "momentum")).but(steps=20)
 
     def guarded(build):
@@ -213,7 +205,8 @@ def test_the_compare_page_leaves_the_surface_to_workers(study, handed_over, monk
         return surface
 
     monkeypatch.setattr(resolving, "_formula_surface", guarded(resolving._formula_surface))
-    job = compare_page.Job(None, compare_page._drawn(study(race, Crew(for_page=True))))
+    progress = COMPARISONS[name].report.computing(race, Runner(for_page=True), **options)
+    job = compare_page.Job(None, compare_page._drawn(progress))
     with allowance(0):
         job.advance(lambda share: None)
     assert job.result and job.panels and not job.error
@@ -222,7 +215,7 @@ def test_the_compare_page_leaves_the_surface_to_workers(study, handed_over, monk
 def test_the_page_holds_only_so_many_basin_cells():
     race = resolve(race_on("bowl", *["gd"] * 9)).but(steps=1)
     with pytest.raises(ScenarioError, match="starts over all runs"):
-        next(basin_maps.basins(race, Crew(for_page=True), 1024))
+        next(basins(race, Runner(for_page=True), 1024))
 
 
 @pytest.mark.parametrize(

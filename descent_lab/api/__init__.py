@@ -1,7 +1,13 @@
 """The public functions."""
 
-from descent_lab.compare import basin_maps, escapes, ranking, scaling, sensitivity, tuner
-from descent_lab.compare.study import Crew, finished
+from descent_lab.api.reports import (
+    BasinsReport,
+    LeaderboardReport,
+    RavinesReport,
+    SaddlesReport,
+    SweepReport,
+    TuningReport,
+)
 from descent_lab.race.race import Race
 from descent_lab.scenario import links
 from descent_lab.scenario.model import Resolved
@@ -25,9 +31,9 @@ def link(scenario: Source, base_url: str = DEFAULT_ADDRESS) -> str:
     return links.address(_resolved(scenario), base_url)
 
 
-def tuning(scenario: Source, score: str = "loss") -> tuner.Tuning:
+def tuning(scenario: Source, score: str = "loss") -> TuningReport:
     """Search each optimizer's settings for the lowest final "loss" or the fewest "steps"."""
-    return finished(tuner.tuning(_resolved(scenario), Crew(), score))
+    return TuningReport.computed(_resolved(scenario), score=score)
 
 
 def tune(scenario: Source, score: str = "loss") -> Resolved:
@@ -37,26 +43,26 @@ def tune(scenario: Source, score: str = "loss") -> Resolved:
 
 def sweep(
     scenario: Source, x: str = "lr", y: str | None = None, size: int = 64, score: str = "loss"
-) -> sensitivity.Sweep:
+) -> SweepReport:
     """The result against one parameter, or a map of it over two."""
-    return finished(sensitivity.sweep(_resolved(scenario), Crew(), x, y, size, score))
+    return SweepReport.computed(_resolved(scenario), x=x, y=y, size=size, score=score)
 
 
-def basins(scenario: Source, size: int = 256) -> basin_maps.Basins:
+def basins(scenario: Source, size: int = 256) -> BasinsReport:
     """Where each optimizer ends from each of size × size starts across the view."""
-    return finished(basin_maps.basins(_resolved(scenario), Crew(), size))
+    return BasinsReport.computed(_resolved(scenario), size=size)
 
 
-def ravines(scenario: Source) -> scaling.Ravines:
+def ravines(scenario: Source) -> RavinesReport:
     """Steps against condition number for the scenario's optimizers, tuned at each point."""
-    return finished(scaling.ravines(_resolved(scenario), Crew()))
+    return RavinesReport.computed(_resolved(scenario))
 
 
-def saddles(scenario: Source) -> escapes.Saddles:
+def saddles(scenario: Source) -> SaddlesReport:
     """Steps to escape a saddle against the distance from its ridge, with and without noise."""
-    return finished(escapes.saddles(_resolved(scenario), Crew()))
+    return SaddlesReport.computed(_resolved(scenario))
 
 
-def leaderboard(scenario: Source, starts: int = 400, seeds: int = 5) -> ranking.Leaderboard:
+def leaderboard(scenario: Source, starts: int = 400, seeds: int = 5) -> LeaderboardReport:
     """Success rates and evaluations over random starts, and over seeds for runs with noise."""
-    return finished(ranking.leaderboard(_resolved(scenario), Crew(), starts, seeds))
+    return LeaderboardReport.computed(_resolved(scenario), starts=starts, seeds=seeds)

@@ -6,23 +6,34 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from PIL import Image, ImageColor
+from numpy.typing import ArrayLike
+from PIL import Image
 
-from descent_lab.figures.style import Figure, as_text, run_colour, run_shape, scale_of
+from descent_lab.figures.style import (
+    QUICK_TO_SLOW,
+    Figure,
+    Pixels,
+    Trace,
+    as_text,
+    run_colour,
+    run_shape,
+    scale_of,
+)
+from descent_lab.surfaces.arrays import Floats
 from descent_lab.surfaces.view import View
 
-QUICK_TO_SLOW = ("#fff3b0", "#7fd1ae", "#2a9bb5", "#2b55a2", "#241a5c")
 THEORY = "#8a94a6"
-FAILED = "#c9ced6"
+
+Axis = dict[str, Any]
 
 
-def axis(title: str, log: bool = False, **more: Any) -> dict[str, Any]:
+def axis(title: str, log: bool = False, **more: Any) -> Axis:
     scale = {"type": "log", "exponentformat": "power", "minexponent": 3} if log else {}
     return {"title": {"text": title, "standoff": 6}, "automargin": True} | scale | more
 
 
 def panel(
-    title: str, data: Sequence[Any], xaxis: Any, yaxis: Any, wide: bool = True, **more: Any
+    title: str, data: Sequence[Trace], xaxis: Axis, yaxis: Axis, wide: bool = True, **more: Any
 ) -> Figure:
     legend = {"orientation": "h", "y": 1, "yanchor": "bottom", "traceorder": "normal"}
     layout = {
@@ -39,14 +50,14 @@ def panel(
     }
 
 
-def gaps(values: Any) -> Any:
+def gaps(values: ArrayLike) -> Floats:
     values = np.asarray(values, dtype=float)
     return np.where(np.isfinite(values), values, np.nan)
 
 
 def run_line(
-    index: int, label: str, x: Any, y: Any, size: int = 7, dash: str = "solid"
-) -> dict[str, Any]:
+    index: int, label: str, x: ArrayLike, y: ArrayLike, size: int = 7, dash: str = "solid"
+) -> Trace:
     return {
         "type": "scatter",
         "mode": "lines+markers",
@@ -59,8 +70,8 @@ def run_line(
 
 
 def theory_line(
-    name: str, x: Any, y: Any, dash: str = "dash", colour: str = THEORY
-) -> dict[str, Any]:
+    name: str, x: ArrayLike, y: ArrayLike, dash: str = "dash", colour: str = THEORY
+) -> Trace:
     line = {"color": colour, "width": 2, "dash": dash}
     return {
         "type": "scatter",
@@ -73,22 +84,10 @@ def theory_line(
     }
 
 
-def rgb(*colours: str) -> Any:
-    return np.array([ImageColor.getrgb(colour) for colour in colours], dtype=np.float32)
-
-
-def ramp(shares: Any) -> Any:
-    stops, places = rgb(*QUICK_TO_SLOW), np.linspace(0, 1, len(QUICK_TO_SLOW))
-    table = np.stack(
-        [np.interp(np.linspace(0, 1, 256), places, channel) for channel in stops.T], axis=-1
-    )
-    return table.astype(np.uint8)[(255 * np.clip(shares, 0, 1)).astype(np.uint8)]
-
-
-def picture(pixels: Any, view: View) -> dict[str, Any]:
+def picture(pixels: Pixels, view: View) -> Trace:
     """A PNG draws a million cells at once, where a heatmap would paint each."""
     content = io.BytesIO()
-    Image.fromarray(pixels.astype(np.uint8)).save(content, "PNG", compress_level=2)
+    Image.fromarray(pixels).save(content, "PNG", compress_level=2)
     dx, dy = view.size[0] / pixels.shape[1], view.size[1] / pixels.shape[0]
     source = "data:image/png;base64," + base64.b64encode(content.getvalue()).decode()
     place = {"x0": view.left + dx / 2, "dx": dx, "y0": view.bottom + dy / 2, "dy": dy}

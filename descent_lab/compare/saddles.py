@@ -1,20 +1,19 @@
 """Steps to escape a saddle, against the start's distance from its ridge."""
 
+from dataclasses import dataclass
 from functools import partial
-from typing import Any
 
 import numpy as np
 
+from descent_lab.compare.cost import work_of
+from descent_lab.compare.result import Record, Result, as_count
+from descent_lab.compare.runner import Progress, Runner
 from descent_lab.compare.scores import measure
-from descent_lab.compare.study import Comparison, Crew, Study, work_of
-from descent_lab.compare.theory import constant_curvatures
-from descent_lab.figures import studies as plots
-from descent_lab.figures.style import Figure
-from descent_lab.optimizers.engine.algebra import spectrum
-from descent_lab.optimizers.engine.oracle import hessian_at
+from descent_lab.compare.theory import constant_curvatures, principal_axes
 from descent_lab.race.run import labels_of
 from descent_lab.scenario.model import Entry, Resolved, Scenario
 from descent_lab.scenario.resolve import resolve, surface_of, task_of
+from descent_lab.surfaces.arrays import Floats, Integers
 from descent_lab.surfaces.stationary.census import Kind, Point
 
 DISTANCES = 10.0 ** np.arange(-12, 0)
@@ -24,72 +23,40 @@ NOISE_SHARE = 1e-3
 """Of the surface's typical slope."""
 
 
-class Saddles(Comparison):
+@dataclass(frozen=True, eq=False, repr=False)
+class Saddles(Result):
     """`calm` has shape (runs, distances) and `noisy` (runs, seeds, distances), infinite where the
     run did not escape.
     """
 
-    def __init__(
-        self, races: tuple[Resolved, Resolved], starts: Any, calm: Any, noisy: Any, notes: list[str]
-    ) -> None:
-        super().__init__(races[0])
-        self.races, self.starts, self.calm, self.noisy, self.notes = (
-            races,
-            starts,
-            calm,
-            noisy,
-            notes,
-        )
-        self.median_seed = np.argsort(noisy, axis=1, kind="stable")[:, SEEDS // 2]
-        self.median = np.sort(noisy, axis=1)[:, SEEDS // 2]
+    with_noise: Resolved
+    """`scenario` is the race without it."""
+    starts: Floats
+    calm: Floats
+    noisy: Floats
 
-    def table(self) -> list[dict[str, Any]]:
+    @property
+    def median(self) -> Floats:
+        return np.sort(self.noisy, axis=1)[:, SEEDS // 2]
+
+    @property
+    def median_seed(self) -> Integers:
+        return np.argsort(self.noisy, axis=1, kind="stable")[:, SEEDS // 2]
+
+    def table(self) -> list[Record]:
         return [
             {
                 "label": label,
                 "distance": distance,
                 "noise": entry.noise,
-                "steps_without_noise": _count(calm),
-                "median_steps_with_noise": _count(noisy),
+                "steps_without_noise": as_count(calm),
+                "median_steps_with_noise": as_count(noisy),
             }
             for label, entry, calms, noisies in zip(
-                self.labels, self.races[1].optimizers, self.calm, self.median, strict=True
+                self.labels, self.with_noise.optimizers, self.calm, self.median, strict=True
             )
             for distance, calm, noisy in zip(DISTANCES.tolist(), calms, noisies, strict=True)
         ]
-
-    def panels(self) -> list[Figure]:
-        longest = max(
-            steps[np.isfinite(steps)].max(initial=10) for steps in (self.calm, self.median)
-        )
-        axes = (
-            plots.axis("distance from the ridge", log=True),
-            plots.axis("steps to escape", range=[0, 1.08 * longest]),
-        )
-        return [
-            plots.panel(
-                title,
-                [
-                    plots.run_line(run, label, DISTANCES, steps[run])
-                    for run, label in enumerate(self.labels)
-                ],
-                *axes,
-                False,
-                showlegend=True,
-            )
-            for title, steps in (
-                ("Without noise", self.calm),
-                (f"With noise: the median of {SEEDS} seeds", self.median),
-            )
-        ]
-
-    def race_at(self, figure: int, trace: int, point: Any) -> Resolved:
-        offset = int(self.median_seed[trace, point]) if figure else 0
-        return self.races[figure].reseeded(offset).but(start=self.starts[:, point])
-
-
-def _count(steps: float) -> int | None:
-    return int(steps) if np.isfinite(steps) else None
 
 
 def _nearest_saddle(scenario: Resolved) -> Point | None:
@@ -99,7 +66,7 @@ def _nearest_saddle(scenario: Resolved) -> Point | None:
     saddles = [
         m
         for m in surface.census.points
-        if m.kind == Kind.SADDLE and spectrum(hessian_at(surface, np.array(m[:2]))).low < -least
+        if m.kind == Kind.SADDLE and principal_axes(surface, m.x, m.y).low < -least
     ]
     return min(
         saddles,
@@ -108,12 +75,12 @@ def _nearest_saddle(scenario: Resolved) -> Point | None:
     )
 
 
-def _escape(scenario: Resolved, entry: Entry, starts: Any) -> Any:
+def _escape(scenario: Resolved, entry: Entry, starts: Floats) -> Floats:
     return measure(task_of(scenario, entry), starts[0], starts[1], scenario.target).to_target
 
 
 @np.errstate(all="ignore")
-def _set_up(scenario: Resolved) -> tuple[Resolved, Resolved, Any, list[str]]:
+def _set_up(scenario: Resolved) -> tuple[Resolved, Resolved, Floats, list[str]]:
     labels, notes = labels_of(scenario), []
     if _nearest_saddle(scenario) is None:
         notes.append(
@@ -129,7 +96,7 @@ def _set_up(scenario: Resolved) -> tuple[Resolved, Resolved, Any, list[str]]:
         )
     surface, saddle = surface_of(scenario.surface), _nearest_saddle(scenario)
     assert saddle is not None
-    axes = spectrum(hessian_at(surface, np.array(saddle[:2])))
+    axes = principal_axes(surface, saddle.x, saddle.y)
     # Only a quadratic's ridge is straight. Elsewhere, only the saddle is known to be on it.
     on_ridge = np.array(saddle[:2]) - (
         0.35 * min(surface.view.size) * axes.high_axis if constant_curvatures(surface) else 0
@@ -164,18 +131,15 @@ def _set_up(scenario: Resolved) -> tuple[Resolved, Resolved, Any, list[str]]:
     )
 
 
-def saddles(scenario: Resolved, crew: Crew) -> Study[Saddles]:
-    crew.accept((1 + SEEDS) * work_of(scenario, 1, max(scenario.steps, FEWEST_STEPS)), "steps")
-    calm, noisy, starts, notes = yield from crew.do(partial(_set_up, scenario))
-    calls = [partial(_escape, calm, entry, starts) for entry in calm.optimizers]
-    shaken = [i for i, entry in enumerate(noisy.optimizers) if entry.noise]
-    calls += [
-        partial(_escape, noisy.reseeded(k), noisy.optimizers[i], starts)
-        for i in shaken
-        for k in range(SEEDS)
+def saddles(scenario: Resolved, runner: Runner) -> Progress[Saddles]:
+    runner.admit((1 + SEEDS) * work_of(scenario, 1, max(scenario.steps, FEWEST_STEPS)), "steps")
+    calm, noisy, starts, notes = yield from runner.call(partial(_set_up, scenario))
+    calls = [
+        [partial(_escape, calm, quiet, starts)]
+        + [partial(_escape, noisy.reseeded(k), entry, starts) for k in range(SEEDS) if entry.noise]
+        for quiet, entry in zip(calm.optimizers, noisy.optimizers, strict=True)
     ]
-    steps = np.array((yield from crew.gather(calls)))
-    without = steps[: len(calm.optimizers)]
-    with_noise = np.repeat(without[:, None], SEEDS, axis=1)
-    with_noise[shaken] = steps[len(without) :].reshape(len(shaken), SEEDS, len(DISTANCES))
-    yield Saddles((calm, noisy), starts, without, with_noise, notes)
+    steps = yield from runner.gather_groups(calls)
+    without = np.array([own[0] for own in steps])
+    with_noise = np.array([own[1:] or own * SEEDS for own in steps])
+    yield Saddles(calm, notes, noisy, starts, without, with_noise)

@@ -1,16 +1,15 @@
 """A score as something to plot on a log axis."""
 
-from typing import Any
-
 import numpy as np
 
 from descent_lab.compare.scores import Scores
 from descent_lab.figures.curves import LossScale
 from descent_lab.scenario.model import Resolved
 from descent_lab.scenario.resolve import surface_of
+from descent_lab.surfaces.arrays import Floats
 
 
-def plottable(scenario: Resolved, scores: Scores, score: str) -> tuple[Any, str]:
+def plottable(scenario: Resolved, scores: Scores, score: str) -> tuple[Floats, str]:
     """The values, infinite where the run failed, and their name."""
     if score == "steps":
         return np.maximum(scores.to_target, 1), f"steps to a loss of {scenario.target:g}"

@@ -1,6 +1,6 @@
 """Where each start of a batch ends, and how long it takes to get there."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,27 +9,28 @@ from descent_lab.optimizers.engine.loop import descend
 from descent_lab.optimizers.stopping.status import Verdict, statuses_of
 from descent_lab.scenario.model import Entry, Resolved
 from descent_lab.scenario.resolve import task_of
+from descent_lab.surfaces.arrays import Floats, Integers
 from descent_lab.surfaces.stationary.census import Census
 
 AT_A_MINIMUM = (Verdict.MINIMUM, Verdict.CLOSING_IN, Verdict.HOVERING)
 
 
-class Fates(NamedTuple):
-    verdict: Any
-    steps: Any
+class Endpoints(NamedTuple):
+    verdict: Integers
+    steps: Integers
     """As in the race: until the run settled or ended."""
-    minimum: Any
+    minimum: Integers
     """Which of the known minima the verdict speaks of, or -1."""
-    arrival: Any
+    arrival: Integers
     """The step from which it stayed near that minimum, or else `steps`."""
 
     @property
-    def status(self) -> Any:
-        return statuses_of(self.verdict)
+    def status(self) -> Integers:
+        return np.asarray(statuses_of(self.verdict))
 
 
 @np.errstate(all="ignore")
-def fates(scenario: Resolved, entry: Entry, minima: Census, x: Any, y: Any) -> Fates:
+def endpoints(scenario: Resolved, entry: Entry, minima: Census, x: Floats, y: Floats) -> Endpoints:
     places = np.append(minima.marks.place, -1).astype(np.int16)
     latest, arrival = np.full(x.size, -1, np.int16), np.zeros(x.size, np.int32)
 
@@ -44,6 +45,6 @@ def fates(scenario: Resolved, entry: Entry, minima: Census, x: Any, y: Any) -> F
     outcome = descend(task_of(scenario, entry), x, y, watch)
     latest[~np.isin(outcome.verdict, AT_A_MINIMUM)] = -1
     steps = outcome.steps.astype(np.int32)
-    return Fates(
+    return Endpoints(
         outcome.verdict, steps, latest, np.where(latest >= 0, np.minimum(arrival, steps), steps)
     )

@@ -1,19 +1,20 @@
 """Steps against the ravine's condition number, with each method tuned at each point."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
 import numpy as np
 
+from descent_lab.compare.cost import work_of
+from descent_lab.compare.result import Record, Result, as_count, with_params
+from descent_lab.compare.runner import Progress, Runner
 from descent_lab.compare.scores import measure
 from descent_lab.compare.search import best_settings
-from descent_lab.compare.study import Comparison, Crew, Study, with_params, work_of
-from descent_lab.figures import studies as plots
-from descent_lab.figures.style import Figure
 from descent_lab.race.run import labels_of
 from descent_lab.scenario.model import Entry, NamedSurface, Resolved, Scenario
 from descent_lab.scenario.resolve import resolve, task_of
+from descent_lab.surfaces.arrays import Floats
 
 CONDITIONS = (3, 10, 30, 100, 300, 1000)
 STEPS = 8000
@@ -22,22 +23,17 @@ TURNED = 30
 SPREADS = (0.07, 0.03, 0.01)
 
 
-class Ravines(Comparison):
+@dataclass(frozen=True, eq=False, repr=False)
+class Ravines(Result):
     """`steps` has a row for each condition number and a column for each run."""
 
-    def __init__(self, scenario: Resolved, races: list[Resolved], steps: Any) -> None:
-        super().__init__(scenario)
-        self.races, self.steps, self.conditions = (
-            races,
-            steps,
-            np.array(CONDITIONS[: len(races)], dtype=float),
-        )
-        angle = dict(races[0].surface)["params"]["angle"]
-        self.notes = [
-            f"The ravine turned by {angle:g}°, down to a loss of {TARGET:g} within "
-            f"{STEPS:,} steps. "
-            "Noise, batches, clipping and schedules are left out. Slopes are fitted from k = 30 up."
-        ]
+    races: list[Resolved]
+    """The tuned race at each condition number."""
+    steps: Floats
+
+    @property
+    def conditions(self) -> Floats:
+        return np.array(CONDITIONS[: len(self.races)], dtype=float)
 
     def slope(self, run: int) -> float | None:
         usable = np.isfinite(self.steps[:, run]) & (self.conditions >= 30)
@@ -47,12 +43,12 @@ class Ravines(Comparison):
             np.polyfit(np.log(self.conditions[usable]), np.log(self.steps[usable, run]), 1)[0]
         )
 
-    def table(self) -> list[dict[str, Any]]:
+    def table(self) -> list[Record]:
         return [
             {
                 "label": label,
                 "condition": int(k),
-                "steps_to_target": int(steps) if np.isfinite(steps) else None,
+                "steps_to_target": as_count(steps),
                 "slope": self.slope(run),
                 **{
                     name: value
@@ -64,40 +60,15 @@ class Ravines(Comparison):
             for k, steps, race in zip(self.conditions, self.steps[:, run], self.races, strict=True)
         ]
 
-    def panels(self) -> list[Figure]:
-        lines = [
-            plots.run_line(
-                run,
-                label if (slope := self.slope(run)) is None else f"{label} (slope {slope + 0:.2f})",
-                self.conditions,
-                self.steps[:, run],
-            )
-            for run, label in enumerate(self.labels)
-        ]
-        k = np.array([CONDITIONS[0], CONDITIONS[-1]], dtype=float)
-        guides = [
-            plots.theory_line("k: theory for descent", k, 9 * k),
-            plots.theory_line("√k: theory for momentum", k, 2.2 * np.sqrt(k), "dot"),
-        ]
-        xaxis = plots.axis("condition number k", log=True, tickvals=CONDITIONS)
-        return [
-            plots.panel(
-                "The cost of a narrower ravine",
-                lines + guides,
-                xaxis,
-                plots.axis("steps, at the best settings", log=True, dtick=1),
-            )
-        ]
 
-    def race_at(self, figure: int, trace: int, point: Any) -> Resolved:
-        return self.races[int(point)]
+def _angle(scenario: Resolved) -> float:
+    spec = scenario.surface
+    is_ravine = isinstance(spec, NamedSurface) and spec.name == "ravine"
+    return float(dict(spec)["params"]["angle"]) if is_ravine else TURNED
 
 
 def _ravine(scenario: Resolved, condition: int) -> Resolved:
-    spec = scenario.surface
-    angle = (
-        spec.params["angle"] if isinstance(spec, NamedSurface) and spec.name == "ravine" else TURNED
-    )
+    angle = _angle(scenario)
     cos, sin = np.cos(np.radians(angle)), np.sin(np.radians(angle))
     entries = [
         {"name": entry.optimizer, "label": label, "params": entry.params}
@@ -132,16 +103,21 @@ def _quickest(race: Resolved, entry: Entry) -> tuple[dict[str, Any], float]:
     return tuned.trials[tuned.best], tuned.scores.to_target[tuned.best]
 
 
-def ravines(scenario: Resolved, crew: Crew) -> Study[Ravines]:
+def ravines(scenario: Resolved, runner: Runner) -> Progress[Ravines]:
+    note = (
+        f"The ravine turned by {_angle(scenario):g}°, down to a loss of {TARGET:g} within "
+        f"{STEPS:,} steps. Noise, batches, clipping and schedules are left out. "
+        "Slopes are fitted from k = 30 up."
+    )
     races, steps = [], []
     for condition in CONDITIONS:
-        race = yield from crew.do(partial(_ravine, scenario, condition))
-        crew.accept(work_of(race, 1) * len(CONDITIONS), "optimizers")
-        results = yield from crew.gather(
+        race = yield from runner.call(partial(_ravine, scenario, condition))
+        runner.admit(work_of(race, 1) * len(CONDITIONS), "optimizers")
+        results = yield from runner.gather(
             [partial(_quickest, race, entry) for entry in race.optimizers]
         )
         for run, (settings, _) in enumerate(results):
             race = with_params(race, run, settings)
         races.append(race)
         steps.append([count for _, count in results])
-        yield Ravines(scenario, list(races), np.array(steps))
+        yield Ravines(scenario, [note], list(races), np.array(steps))
