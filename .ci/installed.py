@@ -40,6 +40,16 @@ def races_and_exports() -> None:
     assert clips.encode(Path("frames"), "gif", 10, 1).startswith(b"GIF")
 
 
+def _final_loss(scenario: descent_lab.Scenario) -> float:
+    return float(descent_lab.run(scenario).runs[0].f[-1])
+
+
+def races_in_a_worker() -> None:
+    scenario = descent_lab.Scenario.from_dict({"surface": "beale", "optimizers": ["adam"]})
+    losses = jobs.results_of([partial(_final_loss, scenario)], lambda: None)
+    assert losses == [_final_loss(scenario)], losses
+
+
 def _tick_for_ever(path: Path) -> None:
     while True:
         with path.open("a") as file:
@@ -102,7 +112,9 @@ def serves_the_pages() -> None:
 
 if __name__ == "__main__":
     assert Path(descent_lab.__file__).is_relative_to(sys.prefix), descent_lab.__file__
+    assert Path("optimizers.py").is_file() and Path("surfaces.py").is_file()
     races_and_exports()
+    races_in_a_worker()
     ends_a_worker_that_overruns()
     serves_the_pages()
     print("The installed wheel works.")

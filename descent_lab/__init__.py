@@ -12,7 +12,7 @@ if not Path(__file__).with_name("optimizers").is_dir():
     __path__.append(str(Path(__file__).parents[1]))
 
 from descent_lab.api import basins, leaderboard, link, ravines, run, saddles, sweep, tune, tuning
-from descent_lab.race.race import Race
+from descent_lab.export.race import Race
 from descent_lab.race.run import Run
 from descent_lab.scenario.errors import ScenarioError
 from descent_lab.scenario.model import Scenario

@@ -205,7 +205,7 @@ def _export(arguments: argparse.Namespace) -> None:
 
 
 def _lesson(arguments: argparse.Namespace) -> None:
-    from descent_lab.lessons.export import course_pages, lesson_page
+    from descent_lab.export.lessons import course_pages, lesson_page
 
     name, out = arguments.lesson, Path(arguments.out)
     if name == "all":

@@ -8,7 +8,7 @@ from descent_lab.api.reports import (
     SweepReport,
     TuningReport,
 )
-from descent_lab.race.race import Race
+from descent_lab.export.race import Race
 from descent_lab.scenario import links
 from descent_lab.scenario.model import Resolved
 from descent_lab.scenario.resolve import resolve

@@ -1,10 +1,10 @@
 """A card for each optimizer and surface, in Markdown, from their declarations."""
 
-from descent_lab.figures.marks import PLURALS
 from descent_lab.optimizers import OPTIMIZERS
 from descent_lab.optimizers.declaration import Optimizer
 from descent_lab.optimizers.parameters import Parameter
 from descent_lab.player.mathml import without_parts
+from descent_lab.race.stationary import PLURALS
 from descent_lab.surfaces.builtin import BUILTINS, Builtin
 from descent_lab.surfaces.formula.parser import parse
 from descent_lab.surfaces.formula.typeset import derivatives_latex

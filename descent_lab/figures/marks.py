@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from descent_lab.race.stationary import PLURALS
 from descent_lab.surfaces.stationary.census import Census, Kind
 
 SYMBOLS = {
@@ -13,7 +14,6 @@ SYMBOLS = {
     Kind.UNDECIDED: "circle-open-dot",
 }
 DASHES = {Kind.MINIMUM: "solid", Kind.SADDLE: "dashdot", Kind.MAXIMUM: "dash"}
-PLURALS = {Kind.MINIMUM: "minima", Kind.SADDLE: "saddles", Kind.MAXIMUM: "maxima"}
 GLYPHS = {
     "minimum": "☆",
     "saddle": "×",

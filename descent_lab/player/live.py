@@ -14,10 +14,8 @@ from descent_lab import jobs
 from descent_lab.jobs import offload
 from descent_lab.player import assets
 from descent_lab.player.inspector import inspector_part
-from descent_lab.player.manifest import most_points, race_manifest, theme_part
-from descent_lab.player.parts import Part, contour_part, derivatives_part, run_part, scene_part
-from descent_lab.player.points import points_part
-from descent_lab.player.probe import probe_part
+from descent_lab.player.manifest import most_points, race_manifest, scenery_keys, theme_part
+from descent_lab.player.parts import Part, derivatives_part, run_part
 from descent_lab.race.run import Run
 from descent_lab.scenario.model import (
     FittedSurface,
@@ -160,14 +158,8 @@ def prepare(
         if watching.inspected is None
         else min(watching.inspected, len(alone) - 1)
     )
-    keys = {
-        "theme": want(theme_part),
-        "scene": want(scene_part, spec, race.view),
-        "contour": want(contour_part, spec, watching.zoom or race.view, watching.zoom is not None),
-        "probe": want(probe_part, spec, [watching.probe or race.start])
-        if watching.is_probing
-        else None,
-        "points": want(points_part, spec, race.view) if watching.is_listing else None,
+    probes = [watching.probe or race.start] if watching.is_probing else []
+    keys = scenery_keys(race, want, probes, watching.zoom, watching.is_listing) | {
         "inspectors": [
             want(_inspection, one) if i == inspected else None for i, one in enumerate(alone)
         ],

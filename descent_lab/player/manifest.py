@@ -1,15 +1,18 @@
 """The small, always fresh description of a race that names its parts."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any
 
 from descent_lab.figures import curves
 from descent_lab.figures.style import PART_COLOURS, THEMES, run_colour, run_shape, template
 from descent_lab.player.packing import pack
-from descent_lab.player.parts import Part
+from descent_lab.player.parts import Part, contour_part, scene_part
+from descent_lab.player.points import points_part
+from descent_lab.player.probe import probe_part
 from descent_lab.race.run import labels_of, rank
 from descent_lab.scenario.model import Resolved
+from descent_lab.surfaces.view import View
 
 POINTS_PER_RACE = 400_004
 
@@ -26,6 +29,24 @@ def theme_part() -> Part:
         for name, theme in THEMES.items()
     }
     return Part(pack(themes), {})
+
+
+def scenery_keys(
+    scenario: Resolved,
+    key_of: Callable[..., str],
+    probes: list[tuple[float, float]],
+    zoom: View | None = None,
+    is_listing: bool = True,
+) -> dict[str, Any]:
+    """The parts that no run changes. `key_of` gets each one's maker and its arguments."""
+    spec, view = scenario.surface, scenario.view
+    return {
+        "theme": key_of(theme_part),
+        "scene": key_of(scene_part, spec, view),
+        "contour": key_of(contour_part, spec, zoom or view, zoom is not None),
+        "probe": key_of(probe_part, spec, probes) if probes else None,
+        "points": key_of(points_part, spec, view) if is_listing else None,
+    }
 
 
 def race_manifest(scenario: Resolved, keys: Sequence[str], parts: Sequence[Part]) -> dict[str, Any]:

@@ -4,11 +4,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from descent_lab.figures.marks import PLURALS
 from descent_lab.scenario.model import FittedSurface, SurfaceSpec
 from descent_lab.scenario.resolve import surface_of
 from descent_lab.surfaces.stationary.census import Census, Details, Kind, Line
 from descent_lab.surfaces.view import View
+
+PLURALS = {Kind.MINIMUM: "minima", Kind.SADDLE: "saddles", Kind.MAXIMUM: "maxima"}
 
 
 class Row(NamedTuple):

@@ -6,9 +6,9 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
+from descent_lab.export.lessons import course_zip, lesson_page
 from descent_lab.jobs import offload
 from descent_lab.lessons import Lesson, builtin_lessons, parse_lesson
-from descent_lab.lessons.export import course_zip, lesson_page
 from descent_lab.player.live import Watching
 from descent_lab.scenario import links
 from descent_lab.scenario import validation as check

@@ -12,8 +12,10 @@ from typing import Any
 import streamlit as st
 from starlette.middleware import Middleware
 from starlette.requests import Request
-from starlette.responses import PlainTextResponse, Response
-from starlette.routing import Route
+from starlette.responses import Response
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
+from starlette.types import Scope
 
 from descent_lab import jobs
 from descent_lab.player import assets, live
@@ -25,20 +27,19 @@ from descent_lab.ui.visit import FIRST_RACE
 FOR_GOOD = {"Cache-Control": "public, max-age=31536000, immutable"}
 
 
-async def _asset(request: Request) -> Response:
-    name = request.path_params["name"]
-    if name == "plotly.min.js":
-        if "gzip" in request.headers.get("accept-encoding", ""):
-            headers = FOR_GOOD | {"Content-Encoding": "gzip", "Vary": "Accept-Encoding"}
-            return Response(assets.zipped_plotly(), media_type="text/javascript", headers=headers)
-        return Response(assets.plotly(), media_type="text/javascript", headers=FOR_GOOD)
-    if name not in assets.files():
-        return PlainTextResponse("Not found", 404)
-    return Response(
-        assets.files()[name],
-        media_type="text/css" if name.endswith(".css") else "text/javascript",
-        headers=FOR_GOOD,
-    )
+class _KeptFiles(StaticFiles):
+    async def get_response(self, path: str, scope: Scope) -> Response:
+        response = await super().get_response(path, scope)
+        response.headers.update(FOR_GOOD)
+        return response
+
+
+async def _plotly(request: Request) -> Response:
+    """Zipped once. Streamlit zips the other files for each visitor, but this has megabytes."""
+    if "gzip" in request.headers.get("accept-encoding", ""):
+        headers = FOR_GOOD | {"Content-Encoding": "gzip", "Vary": "Accept-Encoding"}
+        return Response(assets.zipped_plotly(), media_type="text/javascript", headers=headers)
+    return Response(assets.plotly(), media_type="text/javascript", headers=FOR_GOOD)
 
 
 def _address() -> str:
@@ -75,7 +76,8 @@ def app_arguments() -> dict[str, Any]:
     routes = [
         Route(f"{base}/clip", transfers.clip, methods=["POST"]),
         Route(base + "/file/{session}/{name:path}", transfers.download),
-        Route(base + "/{version}/{name:path}", _asset),
+        Route(base + "/{version}/plotly.min.js", _plotly),
+        Mount(base + "/{version}", _KeptFiles(directory=assets.STATIC)),
     ]
     middleware = [Middleware(transfers.OwnUploadsOnly)]
     return {"script_path": main, "routes": routes, "middleware": middleware, "lifespan": _lifespan}

@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from descent_lab.race.race import Race, scenario_json, scenario_python
+from descent_lab.export.race import Race, scenario_json, scenario_python
 from descent_lab.scenario import links
 from descent_lab.scenario.errors import ScenarioError
 from descent_lab.scenario.model import FittedSurface, Resolved

@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 import descent_lab
-from descent_lab.race.race import scenario_python
+from descent_lab.export.race import scenario_python
 from descent_lab.scenario import links
 from tests.browser.driver import RACE, SCHOOL
 from tests.harness import Server

@@ -12,9 +12,9 @@ from PIL import Image, ImageSequence
 from playwright.sync_api import expect
 
 import descent_lab
+from descent_lab.export.lessons import lesson_page
 from descent_lab.figures.style import run_colour
 from descent_lab.lessons import builtin_lessons
-from descent_lab.lessons.export import lesson_page
 from tests.browser.driver import RACE, pixels_of_colour
 from tests.harness import ROOT, Server
 

@@ -6,8 +6,8 @@ import zlib
 
 import pytest
 
+from descent_lab.export.bundle import bundle
 from descent_lab.player import assets
-from descent_lab.player.bundle import bundle
 
 
 def run(visit, sources):

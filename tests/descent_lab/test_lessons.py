@@ -38,10 +38,15 @@ def crossings(values):
 @claim("gradient", 1)
 def _(run):
     found = probe(run.task.objective, run.scenario.start)
+    # By central differences of the loss, so that the probe's gradient cannot vouch for itself.
+    angles, start = np.radians(np.arange(360)), np.reshape(run.scenario.start, (2, 1))
+    nudges, loss = 1e-4 * np.array([np.cos(angles), np.sin(angles)]), run.task.objective.value
+    slopes = (loss(*start + nudges) - loss(*start - nudges)) / 2e-4
+    np.testing.assert_allclose(found["slopes"][:360], slopes, atol=1e-8)
     gx, gy = found["gradient"]
     against = round(np.degrees(np.arctan2(-gy, -gx))) % 360
-    assert np.argmin(found["slopes"]) == against
-    assert abs(found["slopes"][(against + 90) % 360]) < 0.01 * np.hypot(gx, gy)
+    assert np.argmin(slopes) == against
+    assert abs(slopes[(against + 90) % 360]) < 0.01 * np.hypot(gx, gy)
 
 
 @claim("gradient", 2)

@@ -72,6 +72,14 @@ def test_an_earlier_race_keeps_its_rule():
     np.testing.assert_array_equal(again.x, run.x)
 
 
+@pytest.mark.parametrize("compare", [descent_lab.ravines, descent_lab.saddles])
+def test_a_comparison_on_other_surfaces_keeps_the_rule_too(compare):
+    scenario = Scenario.from_dict(race_of(descent(1)))
+    before = compare(scenario).table()
+    descent(-1)
+    assert compare(scenario).table() == before
+
+
 @pytest.mark.parametrize(
     "chosen",
     [resolve, lambda scenario: jobs.results_of([partial(resolve, scenario)], lambda: None)[0]],

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 import descent_lab
-from descent_lab.race.race import scenario_python
+from descent_lab.export.race import scenario_python
 
 HOSTILE = '=cmd|\'/c calc\'!A1 </script><b>$x$ %{y} """ \\ ü'
 SCENARIO = {

@@ -1,6 +1,7 @@
 """The running server, through its own protocol and routes."""
 
 import asyncio
+import gzip
 import io
 import json
 import os
@@ -8,12 +9,14 @@ import signal
 import socket
 import sys
 import urllib.error
+import urllib.request
 
 import psutil
 import pytest
 from PIL import Image
 
 from benchmarks.student import Student, fetch, query_of
+from descent_lab.player import assets
 from tests.harness import ROOT, Server
 from tests.helpers import awaited
 
@@ -32,7 +35,7 @@ async def count(request):
     kept = [item for item in gc.get_objects() if isinstance(item, Points | UploadedFileRec)]
     return PlainTextResponse(str(len(kept)))
 
-server._asset, transfers.STALL_SECONDS, upkeep.SWEEP_SECONDS = count, 8, 0.5
+server._plotly, transfers.STALL_SECONDS, upkeep.SWEEP_SECONDS = count, 8, 0.5
 main(sys.argv[1:])
 """
 
@@ -105,7 +108,7 @@ def test_a_broken_frame_gets_a_message(server, kind):
 
 def test_a_visitors_data_is_freed_with_the_visit(server):
     def kept():
-        return int(fetch(f"{server.url}/lab/count/points"))
+        return int(fetch(f"{server.url}/lab/count/plotly.min.js"))
 
     async def scene():
         student, before = await exporting(server), kept()
@@ -139,3 +142,18 @@ def test_stopping_the_server_ends_its_workers(ending):
     with Server() as server:
         _, alive = psutil.wait_procs(awaited(scene(server)), 20)
         assert [process for process in alive if process.status() != psutil.STATUS_ZOMBIE] == []
+
+
+def test_the_players_files_come_zipped_and_may_be_kept(server):
+    files = f"{server.url}/lab/{assets.version()}"
+    request = urllib.request.Request(
+        f"{files}/views/contour.js", headers={"Accept-Encoding": "gzip"}
+    )
+    with urllib.request.urlopen(request) as answer:
+        assert gzip.decompress(answer.read()) == assets.files()["views/contour.js"]
+        assert "immutable" in answer.headers["Cache-Control"]
+        assert answer.headers.get_content_subtype() == "javascript"
+    for name in ("missing.js", "../assets.py"):
+        with pytest.raises(urllib.error.HTTPError) as refusal:
+            fetch(f"{files}/{name}")
+        assert refusal.value.code in (400, 404)

@@ -14,9 +14,10 @@ def slopes(run):
 @pytest.mark.parametrize("search", LINE_SEARCHES)
 @pytest.mark.parametrize("name", SEARCHING)
 def test_any_method_descends_with_any_search(name, search):
-    run = one_run("rosenbrock", name, steps=120, line_search=search)
-    assert (np.diff(run.f) <= 0).all() and run.f[-1] < 4
-    assert run.status in ("minimum", "out_of_steps", "stalled")
+    assert (np.diff(one_run("rosenbrock", name, steps=120, line_search=search).f) <= 0).all()
+    # A quadratic bowl leaves no excuse: each pair must reach its bottom, the origin.
+    run = one_run(ravine(10, 30), name, steps=120, line_search=search)
+    assert run.status == "minimum" and np.hypot(run.x[-1], run.y[-1]) < 1e-7
 
 
 @pytest.mark.parametrize("surface", ["rosenbrock", "beale", "himmelblau", "six_hump_camel"])

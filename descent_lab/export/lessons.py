@@ -5,9 +5,9 @@ import io
 import zipfile
 from collections.abc import Iterator
 
+from descent_lab.export import offline
 from descent_lab.lessons import Lesson, builtin_lessons
-from descent_lab.player import offline
-from descent_lab.race.race import Race
+from descent_lab.race.results import Results
 from descent_lab.scenario.resolve import resolve
 
 INDEX = """<!doctype html>
@@ -22,11 +22,9 @@ li {{ margin: 0.8em 0 }} a {{ display: block; font-weight: 600 }}</style></head>
 
 def lesson_page(lesson: Lesson, index: str | None = None) -> bytes:
     shelf: dict[str, bytes] = {}
-    races = (Race.of(resolve(stage.scenario)) for stage in lesson.stages)
+    races = (Results.of(resolve(stage.scenario)) for stage in lesson.stages)
     stages = [
-        offline.stage(
-            race.scenario, race.runs, shelf, lesson=lesson.stage_manifest(i) | {"index": index}
-        )
+        offline.stage(race, shelf, lesson=lesson.stage_manifest(i) | {"index": index})
         for i, race in enumerate(races)
     ]
     return offline.page(lesson.title, stages, shelf)

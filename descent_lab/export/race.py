@@ -1,9 +1,8 @@
 """A finished race, and the forms in which it can be taken away."""
 
+import html
 import json
 import pprint
-from dataclasses import dataclass
-from functools import cached_property
 from itertools import chain, repeat
 from os import PathLike
 from typing import TYPE_CHECKING, Any
@@ -11,11 +10,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from descent_lab.export.files import as_cell, csv_bytes, records_csv, save
-from descent_lab.race.run import Run, labels_of, rank
-from descent_lab.race.stationary import Listing, listing
+from descent_lab.figures.standalone import race_figure
+from descent_lab.race.results import Results
+from descent_lab.race.run import Run
 from descent_lab.scenario.model import Resolved
-from descent_lab.scenario.resolve import surface_of
-from descent_lab.surfaces.data.surface import DataSurface
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -23,55 +21,7 @@ if TYPE_CHECKING:
 PATH_COLUMNS = ("run", "label", "optimizer", "step", "x", "y", "f", "gradient_norm", "evaluations")
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Race:
-    scenario: Resolved
-    runs: tuple[Run, ...]
-
-    @classmethod
-    def of(cls, scenario: Resolved) -> "Race":
-        return cls(
-            scenario, tuple(map(Run.of, repeat(scenario), scenario.optimizers, labels_of(scenario)))
-        )
-
-    def __repr__(self) -> str:
-        return f"<Race: {', '.join(f'{run.label!r} {run.status}' for run in self.runs)}>"
-
-    def to_dict(self) -> dict[str, Any]:
-        return {
-            "scenario": self.scenario.to_dict(),
-            "runs": [run.to_dict() for run in self.runs],
-            "stationary_points": self.stationary_points,
-            "stationary_note": self.stationary_note,
-            **({"best_fit": best} if (best := self.best_fit) else {}),
-        }
-
-    @cached_property
-    def listing(self) -> Listing:
-        return listing(self.scenario.surface, self.scenario.view)
-
-    @property
-    def stationary_points(self) -> list[dict[str, Any]]:
-        """Those in the view, the lowest first."""
-        return [row.record() for row in self.listing.rows]
-
-    @property
-    def stationary_note(self) -> str:
-        """How far `stationary_points` is proved to be complete."""
-        return self.listing.note
-
-    @property
-    def best_fit(self) -> dict[str, float] | None:
-        """Like `Run.fit`, for the lowest minimum of a loss from data, if it has one."""
-        surface = surface_of(self.scenario.surface)
-        if not isinstance(surface, DataSurface) or not (best := surface.best):
-            return None
-        return surface.in_own_units(best.x, best.y)
-
-    def standings(self) -> list[dict[str, Any]]:
-        """One record for each run, the winner first."""
-        return sorted((run.standing for run in self.runs), key=rank)
-
+class Race(Results):
     def to_frame(self) -> "pd.DataFrame":
         """One row for each point of each run."""
         import pandas as pd
@@ -84,8 +34,6 @@ class Race:
 
     def figure(self, view: str = "contour") -> Any:
         """A plain Plotly figure with the paths as traces: "contour", "surface3d" or "loss"."""
-        from descent_lab.figures.standalone import race_figure
-
         return race_figure(self.scenario, self.runs, view)
 
     def to_json(self) -> bytes:
@@ -112,14 +60,17 @@ class Race:
 
     def to_html(self) -> bytes:
         """The whole player in one file that needs no network."""
-        from descent_lab.player.offline import race_page
+        from descent_lab.export.offline import race_page  # Slow to import.
 
-        return race_page(self.scenario, self.runs)
+        return race_page(self)
 
     def _repr_html_(self) -> str:
-        from descent_lab.player.offline import as_iframe
-
-        return as_iframe(self.to_html())
+        """For notebooks: a frame keeps each player's scripts and styles to itself."""
+        style = "width:100%;height:700px;border:0"
+        return (
+            f'<div><iframe title="Descent Lab race" allow="fullscreen" style="{style}" '
+            f'srcdoc="{html.escape(self.to_html().decode())}"></iframe></div>'
+        )
 
     def save(self, path: str | PathLike[str], *, standings: bool = False) -> None:
         """Write `.html`, `.csv` or `.json`, by the ending. `standings` replaces the paths."""

@@ -8,16 +8,13 @@ from functools import cache
 from string import Template
 from typing import Any
 
+from descent_lab.export.bundle import bundle
 from descent_lab.player import assets
-from descent_lab.player.bundle import bundle
 from descent_lab.player.inspector import inspector_part
-from descent_lab.player.manifest import most_points, race_manifest, theme_part
+from descent_lab.player.manifest import most_points, race_manifest, scenery_keys
 from descent_lab.player.packing import pack
-from descent_lab.player.parts import Part, contour_part, run_part, scene_part
-from descent_lab.player.points import points_part
-from descent_lab.player.probe import probe_part
-from descent_lab.race.run import Run
-from descent_lab.scenario.model import Resolved
+from descent_lab.player.parts import Part, run_part
+from descent_lab.race.results import Results
 from descent_lab.scenario.resolve import surface_of
 
 MOST_INSPECTED_STEPS = 200_000
@@ -38,9 +35,7 @@ def _scripts() -> dict[str, str]:
     }
 
 
-def stage(
-    scenario: Resolved, runs: Sequence[Run], shelf: dict[str, bytes], **extras: Any
-) -> dict[str, Any]:
+def stage(race: Results, shelf: dict[str, bytes], **extras: Any) -> dict[str, Any]:
     """The manifest of one race. Its parts go on `shelf`, which a lesson's stages share."""
 
     def shelve(part: Part) -> str:
@@ -48,7 +43,7 @@ def stage(
         shelf[key] = part.content
         return key
 
-    spec, view = scenario.surface, scenario.view
+    scenario, runs = race.scenario, race.runs
     thinning = most_points(scenario)
     inspectors: list[str | None] = [None] * len(runs)
     allowance = MOST_INSPECTED_STEPS
@@ -59,19 +54,12 @@ def stage(
         run_part(run, run.steps + 1 if inspector else thinning)
         for run, inspector in zip(runs, inspectors, strict=True)
     ]
-    lattice = zip(*(axis.ravel().tolist() for axis in view.cells(9, 7)), strict=True)
-    return (
-        race_manifest(scenario, [shelve(part) for part in parts], parts)
-        | extras
-        | {
-            "theme": shelve(theme_part()),
-            "scene": shelve(scene_part(spec, view)),
-            "contour": shelve(contour_part(spec, view, False)),
-            "points": shelve(points_part(spec, view)),
-            "inspectors": inspectors,
-            "probe": shelve(probe_part(spec, [scenario.start, *lattice])),
-        }
+    lattice = zip(*(axis.ravel().tolist() for axis in scenario.view.cells(9, 7)), strict=True)
+    scenery = scenery_keys(
+        scenario, lambda make, *arguments: shelve(make(*arguments)), [scenario.start, *lattice]
     )
+    manifest = race_manifest(scenario, [shelve(part) for part in parts], parts)
+    return manifest | extras | scenery | {"inspectors": inspectors}
 
 
 def page(title: str, stages: Sequence[dict[str, Any]], shelf: dict[str, bytes]) -> bytes:
@@ -84,15 +72,6 @@ def page(title: str, stages: Sequence[dict[str, Any]], shelf: dict[str, bytes]) 
     ).encode()
 
 
-def race_page(scenario: Resolved, runs: Sequence[Run]) -> bytes:
+def race_page(race: Results) -> bytes:
     shelf: dict[str, bytes] = {}
-    return page(surface_of(scenario.surface).title, [stage(scenario, runs, shelf)], shelf)
-
-
-def as_iframe(content: bytes) -> str:
-    """For notebooks: a frame keeps each player's scripts and styles to itself."""
-    style = "width:100%;height:700px;border:0"
-    return (
-        f'<div><iframe title="Descent Lab race" allow="fullscreen" style="{style}" '
-        f'srcdoc="{html.escape(content.decode())}"></iframe></div>'
-    )
+    return page(surface_of(race.scenario.surface).title, [stage(race, shelf)], shelf)
