@@ -88,7 +88,10 @@ def _set_up(scenario: Resolved) -> tuple[Resolved, Resolved, Floats, list[str]]:
             "at rates chosen for it."
         )
         entries = [
-            {"name": e.optimizer, "params": {**e.params, "lr": None} if "lr" in e.params else e.params}
+            {
+                "name": e.optimizer,
+                "params": {**e.params, "lr": None} if "lr" in e.params else e.params,
+            }
             for e in scenario.optimizers
         ]
         scenario = resolve(

@@ -4,12 +4,14 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 import descent_lab
+from descent_lab.api.comparisons import COMPARISONS
 from descent_lab.lessons import builtin_lessons
 from descent_lab.optimizers import OPTIMIZERS
 from descent_lab.surfaces.builtin import BUILTINS
 from descent_lab.ui import bridge, components
 
 RACE = {"surface": "himmelblau", "steps": 40, "optimizers": ["gd", "bfgs"]}
+TOKEN = descent_lab.link(RACE).partition("?s=")[2]
 
 
 def script(page):
@@ -41,10 +43,6 @@ def opened(page, **query):
     return rerun(app)
 
 
-def linked():
-    return opened("race_page", s=descent_lab.link(RACE).partition("?s=")[2])
-
-
 def edit(app, path, value):
     app.session_state.visit.inbox.append({"action": "set", "path": path, "value": value})
     rerun(app)
@@ -56,7 +54,7 @@ def test_the_app_opens_on_a_race(sent):
 
 
 def test_a_link_shows_the_race_that_python_runs(sent):
-    linked()
+    opened("race_page", s=TOKEN)
     assert [(run["label"], run["final_loss"]) for run in sent["player"]["runs"]] == [
         (run.label, run.f[-1]) for run in descent_lab.run(RACE).runs
     ]
@@ -68,7 +66,7 @@ def test_a_damaged_link_is_named_over_the_first_race(sent):
 
 
 def test_a_bad_edit_is_named_and_loses_nothing(sent):
-    app = linked()
+    app = opened("race_page", s=TOKEN)
     edit(app, "steps", "7")
     assert (sent["player"]["steps"], sent["player"]["error"]) == (7, None)
     edit(app, "optimizers/0/params/lr", "-1")
@@ -84,10 +82,10 @@ def test_a_lesson_opens_from_the_list_and_from_its_address(sent):
     assert sent["player"]["lesson"]["question"] == stages[1].question
 
 
-def test_a_comparison_is_chosen_by_its_address():
-    app = opened("compare_page", study="Leaderbord")
-    assert app.session_state.study == "basins"
-    assert 'Did you mean "leaderboard"' in str(app.session_state.visit.race.error)
+def test_a_comparison_in_the_address_gives_the_table_that_python_does():
+    app = opened("compare_page", study="Leaderboard", s=TOKEN)
+    assert app.session_state.visit.job.result.table() == descent_lab.leaderboard(RACE).table()
+    assert app.title[0].value == COMPARISONS["leaderboard"].question
 
 
 @pytest.mark.parametrize(
