@@ -16,7 +16,7 @@ import psutil
 
 import descent_lab
 from benchmarks.classroom import worst_formulas
-from benchmarks.report import duration, report, seconds
+from benchmarks.report import duration, medians, report, seconds
 from benchmarks.student import CORE, Student, query_of, random_edit
 from tests.harness import Server
 
@@ -85,15 +85,22 @@ def studies(folder: Path) -> None:
             f"command {duration(took)}, Python "
             f"{duration(seconds(partial(getattr(descent_lab, name), SMALL)))}",
         )
+    basins_in_proportion(path)
+
+
+def basins_in_proportion(path: Path, small: int = 256, large: int = 1024) -> None:
+    """Time may grow with the number of starts, and no faster."""
     adam = {"surface": "himmelblau", "optimizers": ["adam"]}
-    small, large = (seconds(partial(descent_lab.basins, adam, size)) for size in (256, 1024))
-    _, peak = command("basins", saved(path, adam), "--size", 1024)
-    report(
-        "Basins 1024x1024",
-        f"{duration(large)}, {large / small:.1f} times 256x256, {peak:.0f} MB",
-        "16 times, 1 GB",
-        large / small < 17.6 and peak < 1000,
-    )
+    works = [partial(descent_lab.basins, adam, size) for size in (small, large)]
+    cells = [sum(run.steps.size for run in work().maps) for work in works]
+    # That started the workers, so both sizes are now timed on the same cores.
+    times = medians(*works, rounds=3)
+    growth, allowed = times[1] / times[0], cells[1] / cells[0]
+    _, peak = command("basins", saved(path, adam), "--size", large)
+    name = f"Basins {large}x{large}"
+    result = f"{duration(times[1])}, {growth:.1f} times {small}x{small}"
+    report(name, result, f"{allowed:g} times", growth <= allowed)
+    report(f"{name}, memory", f"{peak:.0f} MB", "1 GB", peak < 1000)
 
 
 def data(folder: Path) -> None:

@@ -23,6 +23,8 @@ class Parameter:
     kind: Kind = "linear"
     slider: tuple[float, float] | None = None
     choices: tuple[str, ...] = ()
+    is_guard: bool = False
+    """It only keeps the arithmetic finite or bounded, so tuning leaves it alone."""
 
     @property
     def is_continuous(self) -> bool:
@@ -42,8 +44,12 @@ def memory_weight(name: str, symbol: str, default: float, explanation: str) -> P
     return Parameter(name, symbol, default, 0, 0.999999, explanation, "near_one")
 
 
-def epsilon(default: float, explanation: str = "Keeps the division finite.") -> Parameter:
-    return Parameter("eps", r"\epsilon", default, 1e-100, 1e6, explanation, "log", (1e-16, 1))
+def epsilon(
+    default: float, explanation: str = "Keeps the division finite.", is_guard: bool = True
+) -> Parameter:
+    return Parameter(
+        "eps", r"\epsilon", default, 1e-100, 1e6, explanation, "log", (1e-16, 1), is_guard=is_guard
+    )
 
 
 def choice(name: str, default: str, choices: tuple[str, ...], explanation: str) -> Parameter:

@@ -7,10 +7,10 @@ import numpy as np
 
 from descent_lab.compare import theory
 from descent_lab.compare.cost import work_of
+from descent_lab.compare.ranges import swept_range
 from descent_lab.compare.result import Record, Result
 from descent_lab.compare.runner import Progress, Runner
 from descent_lab.compare.scores import Scores, joined, measure, sensible_score
-from descent_lab.compare.search import axis_of
 from descent_lab.optimizers.engine.oracle import Conditions
 from descent_lab.race.run import labels_of
 from descent_lab.scenario import validation as check
@@ -79,12 +79,8 @@ class Sweep(Result):
 
 
 def _values(scenario: Resolved, entry: Entry, name: str, size: int) -> Floats:
-    axis = axis_of(scenario, entry, name)
-    if axis.parameter.kind == "near_one":
-        return np.round(np.linspace(0, 0.99, size), 4)
-    return axis._replace(low=10 * axis.low if name == "lr" else axis.low).value_at(
-        np.linspace(0, 1, size)
-    )
+    span = swept_range(scenario, entry, entry.optimizer.parameter(name))
+    return span.values_at(np.linspace(0, 1, size))
 
 
 def _grids(

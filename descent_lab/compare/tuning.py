@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import Any
 
 import numpy as np
 
@@ -10,12 +9,12 @@ from descent_lab.compare.cost import work_of
 from descent_lab.compare.result import Record, Result, with_params
 from descent_lab.compare.runner import Progress, Runner
 from descent_lab.compare.scores import sensible_score
-from descent_lab.compare.search import BUDGET, SPREADS, Search, best_settings
+from descent_lab.compare.search import BUDGET, SPREADS, Search, Trial, best_settings
 from descent_lab.race.run import labels_of
 from descent_lab.scenario.model import Resolved
 
 
-def described(settings: dict[str, Any]) -> str:
+def described(settings: Trial) -> str:
     return ", ".join(f"{name} {value}" for name, value in settings.items())
 
 
@@ -51,7 +50,9 @@ def tuning(scenario: Resolved, runner: Runner, score: str) -> Progress[Tuning]:
     searches = yield from runner.gather(
         [partial(best_settings, scenario, entry, score) for entry in scenario.optimizers]
     )
-    notes.append(f"Each method had {BUDGET} trials, or every line search if it has no rate.")
+    notes.append(
+        f"Each method had {BUDGET} trials, or every line search if that is all it has to set."
+    )
     for label, search in zip(labels_of(scenario), searches, strict=True):
         scores = search.scores.to_target if score == "steps" else search.scores.loss
         if np.isinf(scores[search.best]):

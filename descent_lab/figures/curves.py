@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from descent_lab.figures.style import Figure, as_text
+from descent_lab.figures.style import Figure, Trace, as_text
+from descent_lab.surfaces.arrays import Floats
 from descent_lab.surfaces.data.models import MODELS
 from descent_lab.surfaces.data.surface import DataSurface
 from descent_lab.surfaces.stationary.census import Kind
@@ -33,11 +34,11 @@ class LossScale(NamedTuple):
             return cls(0.0, "loss")
         return cls(min(floors), "loss − minimum")
 
-    def plotted(self, f: Any) -> Any:
+    def plotted(self, f: Floats) -> Floats:
         return f if self.floor is None else f - self.floor
 
 
-def extent(values: Any) -> tuple[float, float, float]:
+def extent(values: Floats) -> tuple[float, float, float]:
     """The least positive value, the first and the largest: all that an axis needs to know."""
     usable = values[np.isfinite(values) & (values > 0)]
     return (
@@ -100,14 +101,14 @@ def progress_axes(title: str, most: float) -> dict[str, Any]:
     }
 
 
-def fit_inputs(surface: DataSurface) -> Any:
+def fit_inputs(surface: DataSurface) -> Floats:
     """Where a fitted curve is drawn."""
     low, high = surface.points.x.min(), surface.points.x.max()
     pad = 0.05 * (high - low)
     return np.linspace(low - pad, high + pad, 2 if surface.model is MODELS["line"] else 41)
 
 
-def _best_fit_traces(surface: DataSurface) -> list[dict[str, Any]]:
+def _best_fit_traces(surface: DataSurface) -> list[Trace]:
     if not (best := surface.best):
         return []
     inputs = fit_inputs(surface)

@@ -1,9 +1,8 @@
 """Stationary points and lines, as traces for a map."""
 
-from typing import Any
-
 import numpy as np
 
+from descent_lab.figures.style import Trace
 from descent_lab.race.stationary import PLURALS
 from descent_lab.surfaces.stationary.census import Census, Kind
 
@@ -26,13 +25,13 @@ GLYPHS = {
 MOST_MARKS = 500
 
 
-def key(traces: list[dict[str, Any]]) -> str:
+def key(traces: list[Trace]) -> str:
     """The key to the marks among these traces."""
     names = {trace.get("name") for trace in traces}
     return "  ".join(f"{glyph} {name}" for name, glyph in GLYPHS.items() if name in names)
 
 
-def point_traces(census: Census) -> list[dict[str, Any]]:
+def point_traces(census: Census) -> list[Trace]:
     points = census.points[:MOST_MARKS]
     return [
         {
@@ -54,7 +53,7 @@ def point_traces(census: Census) -> list[dict[str, Any]]:
     ]
 
 
-def line_traces(census: Census) -> list[dict[str, Any]]:
+def line_traces(census: Census) -> list[Trace]:
     traces = []
     for kind, dash in DASHES.items():
         if lines := census.of_kind(kind).lines:

@@ -1,8 +1,10 @@
 """Maps losses to heights from 0 to 1, stretching the low end so that valley floors show."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
+
+from descent_lab.surfaces.arrays import Floats
 
 
 class Relief(NamedTuple):
@@ -12,7 +14,7 @@ class Relief(NamedTuple):
     """Large is logarithmic, near zero is linear."""
 
     @classmethod
-    def fitted(cls, f: Any, median_height: float, lowest: float = np.inf) -> "Relief":
+    def fitted(cls, f: Floats, median_height: float, lowest: float = np.inf) -> "Relief":
         """Stretch until half of the view lies above `median_height`. Poles are cut off."""
         f = f[np.isfinite(f)]
         if not f.size:
@@ -32,12 +34,12 @@ class Relief(NamedTuple):
         # A surface that is as much hill as hollow is best left as it is.
         return cls(low, high, 1e-6 if (median - low) / (high - low) > 0.42 else stretch)
 
-    def height(self, f: Any) -> Any:
+    def height(self, f: Floats) -> Floats:
         """Below the range it goes on in a straight line."""
         with np.errstate(all="ignore"):
             share = self.stretch * (f - self.low) / (self.high - self.low)
-            return np.where(share < 0, share, np.log1p(share)) / np.log1p(self.stretch)
+            return np.where(share < 0, share, np.log1p(share)) / float(np.log1p(self.stretch))
 
-    def loss(self, height: Any) -> Any:
-        share = np.expm1(height * np.log1p(self.stretch)) / self.stretch
+    def loss(self, height: Floats) -> Floats:
+        share: Floats = np.expm1(height * np.log1p(self.stretch)) / self.stretch
         return self.low + share * (self.high - self.low)

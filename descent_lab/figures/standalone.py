@@ -1,27 +1,26 @@
 """Plain Plotly figures with the paths as traces, for users to restyle."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
 
 from descent_lab.figures import curves, terrain
-from descent_lab.figures.style import Figure, as_text, run_colour, template
+from descent_lab.figures.style import Figure, Trace, as_text, run_colour, template
 from descent_lab.race.run import Run
 from descent_lab.scenario.model import Resolved
 from descent_lab.scenario.resolve import surface_of
 from descent_lab.scenario.validation import known_name
 
 
-def as_plotly(figure: Figure) -> Any:
+def as_plotly(figure: Figure) -> go.Figure:
     return go.Figure(figure["data"], figure["layout"] | {"template": template("light")})
 
 
-def race_figure(scenario: Resolved, runs: Sequence[Run], kind: str) -> Any:
+def race_figure(scenario: Resolved, runs: Sequence[Run], kind: str) -> go.Figure:
     surface, view = surface_of(scenario.surface), scenario.view
     kind = known_name("view", kind, ("contour", "surface3d", "loss"), "a view")
-    paths: list[dict[str, Any]]
+    paths: list[Trace]
     if kind == "contour":
         figure = terrain.contour_figure(surface, view, view)
         for axis in ("xaxis", "yaxis"):

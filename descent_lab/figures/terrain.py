@@ -5,10 +5,12 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
+from numpy.typing import NDArray
 
 from descent_lab.figures.marks import line_traces, point_traces
 from descent_lab.figures.relief import Relief
 from descent_lab.figures.style import Figure
+from descent_lab.surfaces.arrays import Floats
 from descent_lab.surfaces.stationary.census import Kind
 from descent_lab.surfaces.surface import Surface
 from descent_lab.surfaces.view import View, tidy
@@ -25,7 +27,9 @@ def _relief(surface: Surface, view: View, median_height: float) -> Relief:
     )
 
 
-def _heights(surface: Surface, relief: Relief, x: Any, y: Any, spill: float) -> Any:
+def _heights(
+    surface: Surface, relief: Relief, x: Floats, y: Floats, spill: float
+) -> NDArray[np.float32]:
     with np.errstate(all="ignore"):
         return np.clip(relief.height(surface.value(x, y)), -spill, 1 + spill).astype(np.float32)
 
@@ -141,7 +145,7 @@ def landscape_figure(surface: Surface, view: View) -> Figure:
 
 
 @np.errstate(all="ignore")
-def gradient_field(surface: Surface, sampled: View) -> dict[str, Any]:
+def gradient_field(surface: Surface, sampled: View) -> dict[str, NDArray[np.floating]]:
     """Downhill directions on a lattice. Slopes span decades, so strength is their rank."""
     shape = sampled.size[0] / sampled.size[1] if surface.view.has_equal_units else 1.5
     rows = int(np.clip(np.sqrt(560 / shape), 8, 40))

@@ -12,7 +12,8 @@ from descent_lab.optimizers.declaration import Family, Term
 from descent_lab.optimizers.engine.oracle import Oracle
 from descent_lab.optimizers.engine.rows import Vector
 from descent_lab.optimizers.engine.rules import Joint, Settings, State, Step
-from descent_lab.optimizers.parameters import RATE, Parameter
+from descent_lab.optimizers.guessed_parameter import guessed_parameter
+from descent_lab.optimizers.parameters import RATE
 from descent_lab.scenario.errors import ScenarioError
 from descent_lab.scenario.identity import LATEST_OWN, OwnOptimizer
 
@@ -56,9 +57,7 @@ def optimizer(name: str, **defaults: float) -> Callable[[OwnStep], OwnOptimizer]
         )
         rate = replace(RATE, default=defaults.get("lr"))
         others = (
-            Parameter(key, "", float(value), -1e100, 1e100)
-            for key, value in defaults.items()
-            if key != "lr"
+            guessed_parameter(key, float(value)) for key, value in defaults.items() if key != "lr"
         )
         LATEST_OWN[name] = own = OwnOptimizer(
             function=own_step,

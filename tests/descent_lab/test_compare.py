@@ -1,3 +1,5 @@
+import csv
+import io
 import json
 import os
 import time
@@ -8,9 +10,12 @@ import pytest
 
 import descent_lab
 from descent_lab import jobs
+from descent_lab.api.reports import BasinsReport, SweepReport, TuningReport
 from descent_lab.compare import theory
 from descent_lab.compare.search import BUDGET
+from descent_lab.optimizers import OPTIMIZERS
 from descent_lab.optimizers.stopping.status import Status
+from descent_lab.surfaces.builtin import BUILTINS
 from tests.helpers import ravine
 
 
@@ -41,6 +46,84 @@ def test_tuning_without_a_minimum_scores_the_escape_and_names_the_edge():
     report = descent_lab.tuning(scenario({"formula": "x + y"}, "gd", steps=100))
     assert report.score == "steps"
     assert "no minimum" in report.notes[0] and "edge" in report.notes[-1]
+
+
+@pytest.mark.parametrize("seed, name", list(enumerate(OPTIMIZERS)))
+def test_the_tuned_race_has_the_promised_score_to_the_last_bit(seed, name):
+    random = np.random.default_rng(seed)
+    for score in ("loss", "steps"):
+        entry = {"name": name}
+        if not OPTIMIZERS[name].needs_exact_gradient:
+            entry["noise"] = float(random.choice([0, 0.01]))
+        race = scenario(str(random.choice(list(BUILTINS))), entry, steps=80, seed=seed)
+        report = descent_lab.tuning(race, score)
+        # Through JSON, as the command hands it on.
+        standing = descent_lab.run(json.loads(json.dumps(report.tuned.to_dict()))).standings()[0]
+        for key in ("status", "final_loss", "steps_to_target"):
+            assert report.table()[0][key] == standing[key]
+
+
+@pytest.mark.parametrize(
+    "name, searched",
+    [
+        ("sam", "lr rho"),
+        ("adamw", "lr beta1 beta2 weight_decay"),
+        ("saddle_free_newton", "lr damping"),
+        ("barzilai_borwein", "lr variant"),
+        ("broyden", "dfp_weight line_search"),
+    ],
+)
+def test_tuning_varies_every_parameter_but_the_guards(name, searched):
+    report = descent_lab.tuning(scenario("booth", name, steps=10))
+    trials = report.searches[0].trials
+    assert {key for key in trials[0] if len({t[key] for t in trials}) > 1} == set(searched.split())
+    assert len(trials) == BUDGET
+    assert trials[0].items() <= dict(report.scenario.optimizers[0].params).items()
+
+
+def test_an_own_optimizer_tunes_as_well_as_the_built_in_that_it_copies():
+    @descent_lab.optimizer("copy", beta=0.9)
+    def copy(p, g, state, t, lr, beta):
+        state["v"] = beta * state["v"] + g
+        return {"velocity": -lr * state["v"]}
+
+    race = scenario(ravine(100), copy, "momentum", steps=400, target=1e-8)
+    own, ours = descent_lab.tuning(race, "steps").table()
+    assert own["steps_to_target"] == pytest.approx(ours["steps_to_target"], rel=0.2)
+
+
+@pytest.mark.parametrize(
+    "default, low, high",
+    [(0.9, 0, 0.99), (1e-3, 1e-5, 0.1), (2, 0.02, 200), (0, 0, 1), (-3, -6, 0)],
+)
+def test_an_own_parameter_is_swept_around_its_default_and_may_be_anything(default, low, high):
+    @descent_lab.optimizer("idle", k=default)
+    def idle(p, g, state, t, lr, k):
+        return {"gradient": -lr * g}
+
+    def swept(**params):
+        entry = {"name": "idle", "params": {"lr": 0.1} | params}
+        result = descent_lab.sweep(scenario("bowl", entry, steps=2), "k", size=9)
+        assert result.figures()
+        return [row["k"] for row in result.table()]
+
+    assert swept()[::8] == pytest.approx([low, high])
+    for value in (-1e300, -0.123456789, 0, 1, 1e300):
+        values = swept(k=value)
+        assert values == sorted(values) and values[0] <= min(value, default)
+        assert values[-1] >= max(value, default)
+
+
+@pytest.mark.parametrize("name", OPTIMIZERS)
+def test_a_sweep_holds_the_default_and_the_runs_own_value(name):
+    for parameter in filter(lambda p: p.is_continuous, OPTIMIZERS[name].parameters):
+        for own in (parameter.low, parameter.high):
+            entry = {"name": name, "params": {parameter.name: own}}
+            result = descent_lab.sweep(scenario("bowl", entry, steps=1), parameter.name, size=5)
+            values = [row[parameter.name] for row in result.table()]
+            assert own in (values[0], values[-1])
+            assert parameter.default is None or values[0] <= parameter.default <= values[-1]
+            assert parameter.low <= min(values) and max(values) <= parameter.high
 
 
 @pytest.mark.parametrize("name", ["momentum", "nesterov"])
@@ -146,7 +229,40 @@ def test_the_leaderboard_ranks_by_success_then_cost():
 )
 def test_studies_work_on_formulas_and_data(surface, study):
     result = study(scenario(surface, "adam", "bfgs", steps=30))
-    assert json.loads(result.to_json())["table"] and result.figures() and result.to_csv()
+    table = result.table()
+    assert json.loads(result.to_json())["table"] == table
+    rows = list(csv.DictReader(io.StringIO(result.to_csv().decode("utf-8-sig"))))
+    assert [row["label"] for row in rows] == [row["label"] for row in table]
+    assert len(result.figures()) == len(result.panels())
+    claims = list(claims_and_runs(result))
+    assert claims and [claim for claim, _ in claims] == [found for _, found in claims]
+
+
+def claims_and_runs(result):
+    """Some of a comparison's numbers, each beside that of the run that a click on it opens."""
+
+    def opened(run, *click):
+        return descent_lab.run(result.race_at(*click)).runs[run]
+
+    def final_loss(run):
+        return None if run.status in ("diverged", "undefined") else run.f[-1]
+
+    table = result.table()
+    if isinstance(result, BasinsReport):
+        for run, ends in enumerate(result.maps):
+            for cell in [(7, 2), (5, 6)]:
+                alone = opened(run, run, 0, cell)
+                yield (ends.verdict[cell], ends.steps[cell]), (alone.path.verdict, alone.steps)
+    elif isinstance(result, SweepReport):
+        for point, row in enumerate(table):
+            yield row["final_loss"], final_loss(opened(0, 0, 0, point))
+    elif isinstance(result, TuningReport):
+        for run, row in enumerate(table):
+            yield row["final_loss"], final_loss(opened(run, 0, 1, run))
+    else:
+        for point, row in list(enumerate(table[:12]))[::5]:
+            yield row["steps_without_noise"], opened(0, 0, 0, point).steps_to_target
+            yield row["median_steps_with_noise"], opened(0, 1, 0, point).steps_to_target
 
 
 def test_an_oversized_job_is_refused_with_the_limit():

@@ -20,8 +20,7 @@ def panels(result: Sweep) -> list[Figure]:
         run: plottable(result.scenario, scores, result.score)
         for run, scores in result.scores.items()
     }
-    first = next(iter(shown))
-    title = shown[first][1]
+    _, title = next(iter(shown.values()))
     if len(result.names) == 1:
         lines = [
             plots.run_line(run, result.labels[run], result.grids[run][result.names[0]], values, 5)
@@ -31,7 +30,7 @@ def panels(result: Sweep) -> list[Figure]:
             plots.panel(
                 "Lower is better, and a wide dip is easy to tune",
                 lines,
-                _axis(result, first, result.names[0]),
+                _axis(result, list(shown), result.names[0]),
                 plots.axis(title, log=True),
             )
         ]
@@ -43,9 +42,14 @@ def panels(result: Sweep) -> list[Figure]:
     return [_map(result, run, values, colours) for run, values in logs.items()]
 
 
-def _axis(result: Sweep, run: int, name: str) -> dict[str, Any]:
-    is_log = result.scenario.optimizers[run].optimizer.parameter(name).kind == "log"
-    return plots.axis("learning rate" if name == "lr" else name, log=is_log)
+def _axis(result: Sweep, runs: list[int], name: str) -> plots.Axis:
+    title = "learning rate" if name == "lr" else name
+    kinds = {result.scenario.optimizers[run].optimizer.parameter(name).kind for run in runs}
+    values = np.unique([result.grids[run][name] for run in runs])
+    is_log = kinds == {"log"} and values[0] >= 0
+    if is_log and values[0] == 0:  # As names, the values keep their spacing and 0 has a place.
+        return plots.axis(title, type="category", categoryarray=values.tolist(), nticks=8)
+    return plots.axis(title, log=is_log)
 
 
 def _map(result: Sweep, run: int, logs: Floats, colours: dict[str, Any]) -> Figure:
@@ -60,11 +64,11 @@ def _map(result: Sweep, run: int, logs: Floats, colours: dict[str, Any]) -> Figu
         "hovertemplate": hover,
     }
     lines = _theory(result, run)
-    axes = [_axis(result, run, name) | {"showgrid": False} for name in result.names]
+    axes = [_axis(result, [run], name) | {"showgrid": False} for name in result.names]
     for axis, values in zip(axes, (x, y), strict=True):
-        axis["range"] = (np.log10 if axis.get("type") == "log" else np.array)(
-            values[[0, -1]]
-        ).tolist()
+        if axis.get("type") != "category":
+            ends = values[[0, -1]]
+            axis["range"] = (np.log10(ends) if axis.get("type") == "log" else ends).tolist()
     return plots.panel(
         result.labels[run],
         [cells, *lines],

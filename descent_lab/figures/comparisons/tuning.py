@@ -54,9 +54,10 @@ def panels(result: Tuning) -> list[Figure]:
     for i, (label, search, value) in enumerate(
         zip(result.labels, result.searches, values, strict=True)
     ):
-        key = (
-            next(iter(search.trials[0])) if "line_search" not in search.trials[0] else "line_search"
-        )
+        optimizer = result.scenario.optimizers[i].optimizer
+        varied = list(map(optimizer.parameter, search.trials[0]))
+        parameter = varied[0] if varied[0].is_continuous else varied[-1]
+        key = parameter.name
         x, is_best = (
             [trial[key] for trial in search.trials],
             np.arange(len(value)) == search.best,
@@ -82,7 +83,7 @@ def panels(result: Tuning) -> list[Figure]:
             plots.panel(
                 title,
                 [trials],
-                plots.axis(key, log=key != "line_search"),
+                plots.axis(key, log=parameter.kind == "log"),
                 plots.axis(name, log=True),
                 wide=False,
             )
