@@ -10,6 +10,7 @@ from typing import TypeVar
 from pebble import ProcessExpired
 
 from descent_lab.jobs.pool import EXPRESS, cores
+from descent_lab.jobs.worker import unpacked
 
 T = TypeVar("T")
 
@@ -28,5 +29,5 @@ def on_a_free_core(call: Callable[[], T]) -> T:
         EXPRESS.warm_up()
         if EXPRESS.is_warm and len(EXPRESS.unfinished) < LONGEST_QUEUE:
             with suppress(ProcessExpired, BrokenProcessPool, CancelledError, TimeoutError):
-                return EXPRESS.submit(call).result()
+                return unpacked(EXPRESS.submit(call).result())
     return call()

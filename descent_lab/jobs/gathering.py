@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 from pebble import ProcessExpired
 
 from descent_lab.jobs import pool
-from descent_lab.jobs.worker import MOST_GIGABYTES
+from descent_lab.jobs.worker import MOST_GIGABYTES, Answer, unpacked
 from descent_lab.scenario.errors import ScenarioError
 
 T = TypeVar("T")
@@ -34,7 +34,7 @@ def gather(calls: Sequence[Callable[[], T]]) -> Generator[float, None, list[T]]:
     jobs take turns, and one that is dropped stops.
     """
     waiting, deadline = enumerate(calls), time.monotonic() + PATIENCE_SECONDS
-    running: dict[Future[T], int] = {}
+    running: dict[Future[Answer[T]], int] = {}
     results: dict[int, T] = {}
     _jobs.add(waiting)
     try:
@@ -65,9 +65,9 @@ def _drop(future: Future[Any]) -> None:
         future.cancel()
 
 
-def _result(future: Future[T]) -> T:
+def _result(future: Future[Answer[T]]) -> T:
     try:
-        return future.result()
+        return unpacked(future.result())
     except TimeoutError:
         problem = f"this took more than {pool.MOST_SECONDS:g} s"
         raise ScenarioError("steps", f"{problem}. Use fewer steps or a simpler surface.") from None

@@ -1,4 +1,4 @@
-"""The Pebble pools. Each starts when needed, and stops when idle to give its memory back."""
+"""The Pebble pools. Each grows as needed, and stops when idle to give its memory back."""
 
 import os
 import sys
@@ -16,6 +16,7 @@ from loky.backend.process import LokyProcess
 from pebble import ProcessPool
 
 from descent_lab.jobs import worker
+from descent_lab.jobs.worker import Answer
 
 T = TypeVar("T")
 
@@ -62,18 +63,25 @@ class Pool:
     def is_started(self) -> bool:
         return self._pool is not None
 
-    def submit(self, call: Callable[[], T]) -> Future[T]:
+    def submit(self, call: Callable[[], T]) -> Future[Answer[T]]:
         """Cancelling the future ends the call, even while it runs."""
-        task, arguments = worker.packed(call), (os.getpid(),)
+        task = worker.packed(call)
         with self._lock:
-            if self._pool and not self._pool.active:
-                self.stop()
-            if not self._pool:
-                self._pool = ProcessPool(self._size(), 0, worker.prepare, arguments, self._context)
-            future: Future[T] = self._pool.schedule(worker.perform, (task,), timeout=MOST_SECONDS)
+            pool = self._grown_to(1 + sum(not future.done() for future in self.unfinished.copy()))
+            future = pool.schedule(worker.perform, (task,), timeout=MOST_SECONDS)
             self.unfinished.add(future)
         future.add_done_callback(self._finished)
         return future
+
+    def _grown_to(self, count: int) -> ProcessPool:
+        if self._pool and not self._pool.active:
+            self.stop()
+        if not self._pool:
+            self._pool = ProcessPool(1, 0, worker.prepare, (os.getpid(),), self._context)
+        # Pebble has no way to ask for more workers, but keeps up this number of them.
+        workers = self._pool._pool_manager.worker_manager
+        workers.workers_number = max(workers.workers_number, min(count, self._size()))
+        return self._pool
 
     def _finished(self, future: Future[Any]) -> None:
         self.unfinished.discard(future)
@@ -95,9 +103,11 @@ class Pool:
                 self.stop()
 
     def warm_up(self) -> None:
-        """Start the workers now, without waiting for them."""
-        if not self.is_started():
-            self.submit(os.getpid)
+        """Start a worker for each core now, without waiting for them."""
+        with self._lock:
+            self._grown_to(cores())
+            if not (self.is_warm or self.unfinished):
+                self.submit(os.getpid)
 
     def stop(self) -> None:
         """Ends every worker, and with it any call that was not finished."""

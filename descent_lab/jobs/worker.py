@@ -1,4 +1,4 @@
-"""What happens inside a worker process."""
+"""What happens inside a worker process, and what passes to and from it."""
 
 import gc
 import os
@@ -6,12 +6,20 @@ import pickle
 import sys
 import time
 from collections.abc import Callable
-from threading import Thread
-from typing import Any
+from threading import Lock, Thread
+from typing import Any, TypeVar
 
 import cloudpickle
+from cachetools import TTLCache
+
+from descent_lab.surfaces.findings import Findings, sharing
+
+T = TypeVar("T")
+Answer = tuple[T, Findings]
 
 MOST_GIGABYTES = 2
+FINDINGS_BYTES = 200_000
+FINDINGS_SECONDS = 300
 ENVIRONMENT = {
     "OMP_NUM_THREADS": "1",
     "OPENBLAS_NUM_THREADS": "1",
@@ -21,6 +29,9 @@ ENVIRONMENT = {
 }
 _latest: list[Any] = []
 """A job's next call finds its surface built, because this holds the data. No earlier data stays."""
+_findings: TTLCache[bytes, bytes] = TTLCache(FINDINGS_BYTES, FINDINGS_SECONDS, getsizeof=len)
+"""The latest that workers have made. They go along with every call."""
+_lock = Lock()
 
 
 def prepare(parent: int) -> None:
@@ -45,12 +56,22 @@ def _end_with(parent: int) -> None:
 
 def packed(call: Callable[[], Any]) -> bytes:
     """Unlike plain pickle, this also carries what a user's script or notebook defines."""
-    return bytes(cloudpickle.dumps(call))
+    with _lock:
+        findings = {key: found for key in list(_findings) if (found := _findings.get(key))}
+    return bytes(cloudpickle.dumps((findings, call)))
 
 
-def perform(task: bytes) -> Any:
-    call = pickle.loads(task)
+def perform(task: bytes) -> Answer[Any]:
+    given, call = pickle.loads(task)
     try:
-        return call()
+        with sharing(findings := dict(given)):
+            return call(), {key: found for key, found in findings.items() if key not in given}
     finally:
         _latest[:] = [call]
+
+
+def unpacked(answer: Answer[T]) -> T:
+    result, findings = answer
+    with _lock:
+        _findings.update(item for item in findings.items() if len(item[1]) <= FINDINGS_BYTES)
+    return result

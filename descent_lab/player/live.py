@@ -25,7 +25,7 @@ from descent_lab.scenario.model import (
     SurfaceSpec,
     TypedSurface,
 )
-from descent_lab.scenario.resolve import effort, formula_of, resolve, surface_of
+from descent_lab.scenario.resolve import effort, formula_of, has_minimum, resolve, surface_of
 from descent_lab.surfaces.allowance import allowance
 from descent_lab.surfaces.view import View
 
@@ -97,6 +97,9 @@ def _resolved_by_workers(scenario: Scenario, tick: Callable[[], object]) -> Reso
     entries = list(scenario.optimizers)
     open_rates = sum((e.optimizer.defaults | dict(e.params)).get("lr", 0) is None for e in entries)
     count = min(open_rates, jobs.cores()) or 1
+    if count > 1 and isinstance(scenario.surface, TypedSurface):
+        jobs.warm_up()  # While they start, one frames and proves the formula for all.
+        jobs.results_of([partial(has_minimum, scenario.surface)], tick)
     hands = [scenario.model_copy(update={"optimizers": entries[i::count]}) for i in range(count)]
     races = jobs.results_of([partial(resolve, hand) for hand in hands], tick)
     for i, race in enumerate(races):

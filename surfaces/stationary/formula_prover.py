@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from descent_lab.surfaces.findings import found_once
 from descent_lab.surfaces.formula.compiler import Functions
 from descent_lab.surfaces.formula.parser import Formula
 from descent_lab.surfaces.stationary import regular
@@ -34,19 +35,23 @@ class FormulaProver:
     def _scope(self, view: View) -> Scope:
         return Scope(self.functions, self.bounds, self.precise, np.array(view.size)[:, None])
 
+    def _take_census(self, view: View, beyond: View | None = None) -> Census:
+        question = self.precise.tape, self.parameters, [*map(float, view + (beyond or ()))]
+        return found_once(question, lambda: take_census(self._scope(view), view, beyond))
+
     def _census(self, view: View) -> Census:
         if self._surveyed and (part := self._surveyed.part(view)):
             return part
-        return take_census(self._scope(view), view)
+        return self._take_census(view)
 
     def survey(self, view: View) -> Census:
         """The first census, from which that of a view inside it is cut if nothing is lost."""
-        self._surveyed = take_census(self._scope(view), view)
+        self._surveyed = self._take_census(view)
         return self._surveyed
 
     def glance(self, view: View, beyond: View) -> Census:
         """A quick census, which may leave out what lies inside `beyond`."""
-        return take_census(self._scope(view), view, beyond)
+        return self._take_census(view, beyond)
 
     def prove_beside(self, x: Floats, y: Floats, view: View) -> tuple[Floats, Any]:
         boxes, kinds = regular.prove_beside(np.array([x, y]), self._scope(view), NEAR)

@@ -29,6 +29,7 @@ class Tape:
     """Slots 0 and 1 hold x and y. An arithmetic has `number`, and a method for each operation."""
 
     def __init__(self, expression: Any) -> None:
+        self._expression = expression
         self._steps = (program := differentiate(expression)).steps
         self._slots = {X: 0, Y: 1}
         self._varying = {0, 1}
@@ -43,6 +44,9 @@ class Tape:
         for output in (value, *gradient, *hessian):
             self.outputs.append(self._slot(output))
             self.operations[len(self.outputs)] = self._moving.copy()
+
+    def __repr__(self) -> str:
+        return f"Tape({sympy.srepr(self._expression)})"
 
     def __len__(self) -> int:
         return len(self._moving) + 1
