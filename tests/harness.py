@@ -50,6 +50,10 @@ def free_port():
         return probe.getsockname()[1]
 
 
+def is_worker(process):
+    return "pebble_pool_worker" in " ".join(process.cmdline())
+
+
 class Server:
     """`{port}` in the command stands for the port. By default it is the app."""
 
@@ -96,11 +100,7 @@ class Server:
         return []
 
     def workers(self):
-        return [
-            child
-            for child in self.family()[1:]
-            if "pebble_pool_worker" in " ".join(child.cmdline())
-        ]
+        return list(filter(is_worker, self.family()[1:]))
 
     def megabytes(self):
         """Resident memory of the server and all its workers."""

@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 import cloudpickle
 from cachetools import TTLCache
 
+from descent_lab.jobs.memory import return_free_memory
 from descent_lab.surfaces.findings import Findings, sharing
 
 T = TypeVar("T")
@@ -38,7 +39,7 @@ def prepare(parent: int) -> None:
     gc.freeze()
     if sys.platform == "win32":
         return
-    Thread(target=_end_with, args=(parent,), daemon=True).start()
+    Thread(target=_keep_watch, args=(parent,), daemon=True).start()
     if sys.platform == "linux":
         import resource
 
@@ -47,10 +48,11 @@ def prepare(parent: int) -> None:
             resource.setrlimit(resource.RLIMIT_DATA, (MOST_GIGABYTES << 30, ceiling))
 
 
-def _end_with(parent: int) -> None:
-    """A server that is killed outright cannot stop its workers."""
+def _keep_watch(parent: int) -> None:
+    """A server that is killed outright cannot stop its workers, so each ends by itself."""
     while os.getppid() == parent:
-        time.sleep(0.5)
+        time.sleep(1)
+        return_free_memory()
     os._exit(0)
 
 

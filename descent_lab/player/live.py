@@ -65,6 +65,11 @@ class Prepared(NamedTuple):
     derivatives: list[str]
 
 
+def forget_parts() -> None:
+    with _lock:
+        _parts.clear()
+
+
 def _is_own_data(spec: SurfaceSpec) -> bool:
     return isinstance(spec, FittedSurface) and not isinstance(spec.data, str)
 

@@ -18,11 +18,10 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import Scope
 
 from descent_lab import jobs
-from descent_lab.player import assets, live
-from descent_lab.scenario.resolve import resolve
+from descent_lab.jobs.memory import use_one_heap
+from descent_lab.player import assets
 from descent_lab.ui import transfers, upkeep
 from descent_lab.ui.main import main
-from descent_lab.ui.visit import FIRST_RACE
 
 FOR_GOOD = {"Cache-Control": "public, max-age=31536000, immutable"}
 
@@ -51,9 +50,10 @@ def _address() -> str:
 
 @asynccontextmanager
 async def _lifespan(app: Any) -> AsyncIterator[None]:
+    use_one_heap()
     loop = asyncio.get_running_loop()
     upkeep.send_without_delay(loop)
-    live.prepare(resolve(FIRST_RACE), live.Watching(), {}, lambda: None)
+    upkeep.start_afresh()
     assets.zipped_plotly()
     # What start-up made lives for good, so later collections need not walk through it.
     gc.collect()

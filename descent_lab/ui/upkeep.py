@@ -1,18 +1,25 @@
 """What the server does for itself while it runs."""
 
 import asyncio
-import ctypes
 import gc
-import platform
 import socket
 from itertools import filterfalse
 from typing import Any
 
 from streamlit import runtime
 
-from descent_lab.ui.visit import VISITS
+from descent_lab.jobs.memory import return_free_memory
+from descent_lab.player import live
+from descent_lab.scenario.resolve import resolve
+from descent_lab.ui.visit import FIRST_RACE, VISITS
 
 SWEEP_SECONDS = 15
+
+
+def start_afresh() -> None:
+    """With nobody here, only the first race is worth keeping."""
+    live.forget_parts()
+    live.prepare(resolve(FIRST_RACE), live.Watching(), {}, lambda: None)
 
 
 async def forget_ended_visits() -> None:
@@ -32,7 +39,9 @@ async def forget_ended_visits() -> None:
             _end(session)
         if before & absent:
             gc.collect()
-            _return_free_memory()
+            if not VISITS:
+                await asyncio.to_thread(start_afresh)
+        return_free_memory()
 
 
 def _end(session: str) -> None:
@@ -41,12 +50,6 @@ def _end(session: str) -> None:
         server.close_session(session)
         info.session.session_state.clear()
     server.uploaded_file_mgr.remove_session_files(session)
-
-
-def _return_free_memory() -> None:
-    """glibc keeps what each visitor's thread has freed, unless it is asked for it."""
-    if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).malloc_trim(0)
 
 
 def send_without_delay(loop: Any) -> None:

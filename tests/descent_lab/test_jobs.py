@@ -1,11 +1,13 @@
 import asyncio
 import os
+import platform
 import socket
 import subprocess
 import sys
 import time
 import weakref
 from functools import partial
+from unittest import mock
 
 import psutil
 import pytest
@@ -14,8 +16,12 @@ import descent_lab
 from descent_lab import jobs
 from descent_lab.jobs import pool
 from descent_lab.player.parts import scene_part
+from descent_lab.surfaces.formula.parser import parse
+from descent_lab.surfaces.stationary import formula_prover
+from descent_lab.surfaces.stationary.survey import take_census
+from descent_lab.surfaces.typed import formula_surface
 from descent_lab.ui import upkeep
-from tests.harness import ROOT
+from tests.harness import ROOT, is_worker
 from tests.helpers import awaited
 
 
@@ -88,6 +94,48 @@ def test_an_idle_pool_gives_its_workers_back(monkeypatch):
     worker = result(os.getpid)
     eventually(lambda: not psutil.pid_exists(worker) and not jobs.is_started())
     assert result(os.getpid) != worker
+
+
+def test_a_worker_starts_only_when_all_others_are_busy(tmp_path):
+    def workers():
+        return [child for child in psutil.Process().children() if is_worker(child)]
+
+    jobs.stop()
+    assert len({result(os.getpid) for _ in range(5)}) == len(workers()) == 1
+    job = jobs.gather([partial(note_and_sleep, tmp_path / "pid")])
+    next(job)
+    eventually((tmp_path / "pid").exists)
+    assert result(os.getpid) != int((tmp_path / "pid").read_text())
+    assert len(workers()) == 2
+    job.close()
+
+
+def test_what_one_worker_has_proved_no_other_proves_again():
+    def framed(a, may_prove):
+        with mock.patch.object(formula_prover, "take_census", wraps=take_census) as spy:
+            surface = formula_surface(parse("x^4 - a x^2 + y^2 + x/7"), {"a": a})
+            found = surface.view, surface.start, surface.census.points
+        assert spy.called == may_prove
+        return found
+
+    first = result(partial(framed, 3.25, True))
+    jobs.stop()
+    assert result(partial(framed, 3.25, False)) == first == framed(3.25, True)
+    assert result(partial(framed, 3.5, True)) != first
+
+
+@pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="only glibc is asked")
+def test_a_worker_gives_freed_memory_back():
+    def litter():
+        blocks = [b"x" * 100_000 for _ in range(2000)]
+        return os.getpid(), psutil.Process().memory_info().rss, blocks[-1]
+
+    def keeping_the_top():
+        os.kept = made = litter()
+        return made[:2]
+
+    pid, full = result(keeping_the_top)
+    eventually(lambda: psutil.Process(pid).memory_info().rss < full - 150e6)
 
 
 def test_a_script_needs_no_main_guard_and_leaves_no_worker(tmp_path):
