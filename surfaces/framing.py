@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from descent_lab.surfaces.arrays import Floats
 from descent_lab.surfaces.errors import SurfaceError
 from descent_lab.surfaces.formula.compiler import Functions
-from descent_lab.surfaces.stationary.census import Census, Floats, Kind, Point
+from descent_lab.surfaces.stationary.census import Census, Kind, Point
 from descent_lab.surfaces.stationary.formula_prover import FormulaProver
 from descent_lab.surfaces.view import View, tidy
 

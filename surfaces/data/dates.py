@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from descent_lab.surfaces.data.numbers import Floats
+from descent_lab.surfaces.arrays import Floats
 
 ORDERS = {"dmy": "Day first", "mdy": "Month first", "ymd": "Year first"}
 FIRST_TWO_DIGIT_YEAR = 1950

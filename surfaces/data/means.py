@@ -13,8 +13,10 @@ from typing import Any
 import numpy as np
 
 from descent_lab.surfaces.allowance import checkpoint
+from descent_lab.surfaces.arrays import Floats
 from descent_lab.surfaces.data.quadrature import (
     DIGITS,
+    Targets,
     chebyshev_moments,
     chebyshev_nodes,
     shares_of,
@@ -24,7 +26,6 @@ from descent_lab.surfaces.formula.compiler import Functions
 
 MANY_SAMPLES = 2048
 MOST_NODES_BESIDE_TREE = 256
-KNOTS = 96
 CHUNK = 1 << 15
 MODELS_AT_ONCE = 2048
 
@@ -37,82 +38,51 @@ class SampleMeans:
     def __init__(
         self,
         bind: Callable[..., Functions],
-        u: Any,
-        v: Any,
-        targets: Any,
+        u: Floats,
+        v: Floats,
+        targets: Targets,
         strip: float,
         has_bias: bool = True,
     ) -> None:
         self.bind, self.u, self.v, self.targets, self.strip = bind, u, v, targets, strip
         self.has_bias, self.has_tree = has_bias, len(u) > MANY_SAMPLES
         self.middle, self.half_range = (u.max() + u.min()) / 2, np.ptp(u) / 2
-        self.rules: dict[int, tuple[Functions, Any]] = {}
-        self.most_nodes = MOST_NODES_BESIDE_TREE if self.has_tree else len(u) // (2 * len(targets))
+        self.rules: dict[int, tuple[Functions, Floats]] = {}
+        most_nodes = MOST_NODES_BESIDE_TREE if self.has_tree else len(u) // (2 * len(targets))
+        counts = 2 ** np.arange(5, most_nodes.bit_length())
+        self.steepest = strip / (self.half_range * np.sinh(DIGITS / counts))
+        """The largest x that each count of nodes can serve. Past the last, 0 stands for all."""
+        self.node_counts = np.append(counts, 0)
 
     @cached_property
     def tree(self) -> Tree:
         return Tree(self.u, self.v, self.targets, self.strip)
 
     def functions(self) -> Functions:
-        value, gradient, both, hessian = (self._mean_of(i) for i in range(4))
-        return Functions(lambda x, y: value(x, y)[0], gradient, both, hessian)
+        return as_functions(self._mean)
 
-    def rough_gradient(self, x: Any, y: Any) -> tuple[Any, ...]:
-        """For batches of trial runs: exact, but for steep models of many samples.
+    def _mean(self, which: int, x: Floats, y: Floats) -> tuple[Floats, ...]:
+        """Of the outputs of one of the `Functions`, by its index."""
+        needed = self.node_counts[self.steepest.searchsorted(abs(x))]
+        if type(x) is not np.ndarray:
+            if needed or not self.has_tree:
+                return tuple(_sums(which, *self._rule(int(needed)), x, y))
+            return tuple(self._over_tree(which, np.array([[x]]), np.array([[y]]))[:, 0])
+        results = np.empty(((1, 2, 3, 3)[which], x.size))
+        flat_x, flat_y, needed = x.ravel(), y.ravel(), np.ravel(needed)
+        for nodes in np.unique(needed).tolist():
+            rows = np.flatnonzero(needed == nodes)
+            if nodes or not self.has_tree:
+                results[:, rows] = sums_in_chunks(
+                    which, *self._rule(nodes), flat_x[rows], flat_y[rows]
+                )
+                continue
+            for first in range(0, len(rows), MODELS_AT_ONCE):
+                chunk = rows[first : first + MODELS_AT_ONCE]
+                results[:, chunk] = self._over_tree(which, flat_x[chunk, None], flat_y[chunk, None])
+        return tuple(results.reshape(len(results), *x.shape))
 
-        There it is good to a few digits, and near a minimum the loss feels only the error's square.
-        """
-        exact = self._mean_of(1)
-        if not (self.has_tree and type(x) is np.ndarray):
-            return tuple(exact(x, y))
-        results, is_steep = np.empty((2, *x.shape)), self._nodes_needed(x) == 0
-        if not is_steep.all():
-            results[:, ~is_steep] = exact(x[~is_steep], y[~is_steep])
-        if is_steep.any():
-            results[:, is_steep] = _sums(1, *self._knots, x[is_steep, None], y[is_steep, None])
-        return tuple(results)
-
-    @cached_property
-    def _knots(self) -> tuple[Functions, Any]:
-        """Each sample is shared between the knots on its two sides. They crowd in the tails."""
-        shares = np.sin(np.linspace(0, np.pi / 2, KNOTS)) ** 2
-        knots = np.unique(np.quantile(self.u, shares))
-        left = np.minimum(np.searchsorted(knots, self.u, "right"), len(knots) - 1) - 1
-        onward = (self.u - knots[left]) / np.diff(knots)[left]
-        weights = [
-            np.bincount(left, share * (1 - onward), len(knots))
-            + np.bincount(left + 1, share * onward)
-            for share in shares_of(self.v, self.targets) / len(self.u)
-        ]
-        u, v = np.meshgrid(knots, self.targets)
-        return self.bind(u.ravel(), v.ravel()), np.ravel(weights)
-
-    def _mean_of(self, which: int) -> Callable[[Any, Any], Any]:
-        def over_nodes(nodes: int, x: Any, y: Any) -> list[Any]:
-            return _sums(which, *self._rule(nodes), x, y)
-
-        def mean(x: Any, y: Any) -> Any:
-            needed = self._nodes_needed(x)
-            if type(x) is not np.ndarray:
-                if needed or not self.has_tree:
-                    return tuple(over_nodes(int(needed), x, y))
-                return tuple(self._over_tree(which, np.array([[x]]), np.array([[y]]))[:, 0])
-            results = np.empty(((1, 2, 3, 3)[which], x.size))
-            flat_x, flat_y, needed = x.reshape(-1, 1), y.reshape(-1, 1), np.ravel(needed)
-            for nodes in np.unique(needed).tolist():
-                rows = np.flatnonzero(needed == nodes)
-                if nodes or not self.has_tree:
-                    over, per_chunk = partial(over_nodes, nodes), CHUNK // self._rule(nodes)[1].size
-                else:
-                    over, per_chunk = partial(self._over_tree, which), MODELS_AT_ONCE
-                for first in range(0, len(rows), per_chunk):
-                    chunk = rows[first : first + per_chunk]
-                    results[:, chunk] = over(flat_x[chunk], flat_y[chunk])
-            return tuple(results.reshape(len(results), *x.shape))
-
-        return mean
-
-    def _over_tree(self, which: int, x: Any, y: Any) -> Any:
+    def _over_tree(self, which: int, x: Floats, y: Floats) -> Floats:
         with np.errstate(all="ignore"):
             models, stretches = self.tree.cover(abs(x[:, 0]), (-y * self.has_bias / x)[:, 0])
         sums, per_chunk = [], CHUNK // self.tree.rules.u.shape[1] // 2
@@ -122,21 +92,12 @@ class SampleMeans:
             sums.append(_sums(which, self.bind(u, v), weights, x[rows], y[rows]))
         return np.array([np.bincount(models, terms) for terms in np.hstack(sums)])
 
-    def _nodes_needed(self, x: Any) -> Any:
-        """A power of two, or 0 for the samples themselves."""
-        if self.most_nodes < 32:
-            return np.zeros(x.shape, dtype=int) if type(x) is np.ndarray else 0
-        with np.errstate(all="ignore"):
-            needed = DIGITS / np.arcsinh(self.strip / (abs(x) * self.half_range))
-            nodes = 2 ** np.ceil(np.log2(np.fmax(needed, 32)))
-        return np.where(nodes <= self.most_nodes, nodes, 0).astype(int)
-
-    def _rule(self, nodes: int) -> tuple[Functions, Any]:
+    def _rule(self, nodes: int) -> tuple[Functions, Floats]:
         if nodes not in self.rules:
             self.rules[nodes] = self._new_rule(nodes)
         return self.rules[nodes]
 
-    def _new_rule(self, nodes: int) -> tuple[Functions, Any]:
+    def _new_rule(self, nodes: int) -> tuple[Functions, Floats]:
         if not nodes:
             return self.bind(self.u, self.v), np.full(len(self.u), 1 / len(self.u))
         shares, t = shares_of(self.v, self.targets), (self.u - self.middle) / self.half_range
@@ -146,7 +107,20 @@ class SampleMeans:
         return self.bind(u.ravel(), v.ravel()), (to_weights @ moments).ravel()
 
 
-def _sums(which: int, functions: Functions, weights: Any, x: Any, y: Any) -> list[Any]:
+def as_functions(mean: Callable[[int, Floats, Floats], tuple[Floats, ...]]) -> Functions:
+    value, *others = (partial(mean, which) for which in range(4))
+    return Functions._make([lambda x, y: value(x, y)[0], *others])
+
+
+def sums_in_chunks(
+    which: int, functions: Functions, weights: Floats, x: Floats, y: Floats
+) -> Floats:
+    size = CHUNK // weights.size
+    chunks = (slice(first, first + size) for first in range(0, len(x) or 1, size))
+    return np.hstack([_sums(which, functions, weights, x[c, None], y[c, None]) for c in chunks])
+
+
+def _sums(which: int, functions: Functions, weights: Floats, x: Floats, y: Floats) -> list[Floats]:
     checkpoint()
     outputs: Any = functions[which](x, y)
     return [(output * weights).sum(axis=-1) for output in (outputs if which else [outputs])]

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
+from descent_lab.surfaces.arrays import Floats
+from descent_lab.surfaces.data.knots import rough_means
 from descent_lab.surfaces.data.means import SampleMeans
 from descent_lab.surfaces.data.stationary import FitProver, Known, of_logistic, of_network
 from descent_lab.surfaces.errors import SurfaceError
@@ -20,7 +22,8 @@ class Fit(NamedTuple):
     view: View
     start: tuple[float, float]
     cost: int
-    rough_gradient: Callable[[Any, Any], Any]
+    rough: Functions
+    """Quicker, for trial runs. The loss may be off by a constant."""
 
 
 class Model(NamedTuple):
@@ -35,11 +38,11 @@ class Model(NamedTuple):
     """With `{}` for the input's line, and the other weights by name."""
     best_title: str
     teaches: str
-    fit: Callable[[Callable[..., Functions], Any, Any], Fit]
+    fit: Callable[[Callable[..., Functions], Floats, Floats], Fit]
 
 
 def _frame(
-    slope: float, intercept: float, u: Any, reach: float
+    slope: float, intercept: float, u: Floats, reach: float
 ) -> tuple[View, tuple[float, float]]:
     """The box around all lines within `reach` of the best, and a start up the valley's side."""
     half_width, half_height = reach / u.std(), reach * np.hypot(1, u.mean() / u.std())
@@ -49,7 +52,7 @@ def _frame(
     return View.around(slope, intercept, half_width, half_height), start
 
 
-def _fit_line(per_sample: Callable[..., Functions], u: Any, v: Any) -> Fit:
+def _fit_line(per_sample: Callable[..., Functions], u: Floats, v: Floats) -> Fit:
     """The mean squared error is exactly this quadratic, so rows cost nothing after one pass."""
     slope = np.mean((u - u.mean()) * (v - v.mean())) / u.var()
     unexplained = np.mean((v - v.mean() - slope * (u - u.mean())) ** 2)
@@ -58,10 +61,16 @@ def _fit_line(per_sample: Callable[..., Functions], u: Any, v: Any) -> Fit:
     best = Point(float(slope), float(intercept), float(unexplained), Kind.MINIMUM)
     functions = bind(variance, slope, u.mean(), v.mean(), unexplained)
     prover = FitProver(functions, lambda: Known([best]), lambda x, y: 4 * variance + 0 * x)
-    return Fit(prover, *_frame(slope, intercept, u, 2 * (v.std() or 1)), 8, functions.gradient)
+    return Fit(prover, *_frame(slope, intercept, u, 2 * (v.std() or 1)), 8, functions)
 
 
-def _fit_logistic(per_sample: Callable[..., Functions], u: Any, v: Any) -> Fit:
+def _cross_entropy(u: Floats, share: Floats) -> Functions:
+    """Where `share` of the targets are 1. It starts from the commoner class, so nothing cancels."""
+    bind, commoner = compile_formula(parse("softplus(s (x u + y)) + t (x u + y)")), share.round()
+    return bind(1 - 2 * commoner, commoner - share, u)
+
+
+def _fit_logistic(per_sample: Callable[..., Functions], u: Floats, v: Floats) -> Fit:
     means = SampleMeans(per_sample, u, v, (0, 1), np.pi)
     # The view is found on standardised inputs, where the Hessian is never lost in rounding.
     standard = SampleMeans(per_sample, (u - u.mean()) / u.std(), v, (0, 1), np.pi).functions()
@@ -77,17 +86,16 @@ def _fit_logistic(per_sample: Callable[..., Functions], u: Any, v: Any) -> Fit:
     is_telling = abs(weights[0]) > 1 and view.contains(0, 0)
     centre, spread = u.mean(), u.std()
 
-    def determinant(x: Any, y: Any) -> Any:
+    def determinant(x: Floats, y: Floats) -> Floats:
         xx, xy, yy = standard.hessian(x * spread, y + x * centre)
-        return (xx * yy - xy * xy) * spread**2
+        return np.asarray((xx * yy - xy * xy) * spread**2)[()]
 
     prover = FitProver(means.functions(), partial(of_logistic, standard, u, v), determinant)
-    return Fit(
-        prover, view, (0, 0) if is_telling else start, 4 * min(len(u), 600), means.rough_gradient
-    )
+    rough = rough_means(_cross_entropy, u, v) if means.has_tree else prover.functions
+    return Fit(prover, view, (0, 0) if is_telling else start, 4 * min(len(u), 600), rough)
 
 
-def _fit_network(per_sample: Callable[..., Functions], u: Any, v: Any) -> Fit:
+def _fit_network(per_sample: Callable[..., Functions], u: Floats, v: Floats) -> Fit:
     input_size, target_size = np.sqrt(np.mean(u * u)), np.sqrt(np.mean(v * v)) or 1
     targets = (-abs(v).max() or -1, 0, abs(v).max() or 1)
     view = View.around(0, 0, 3 / input_size, 2.4 * target_size)
@@ -96,17 +104,18 @@ def _fit_network(per_sample: Callable[..., Functions], u: Any, v: Any) -> Fit:
     means = SampleMeans(per_sample, u, v, targets, np.pi / 2, has_bias=False)
     functions = means.functions()
     prover = FitProver(functions, partial(of_network, functions, u, v))
-    return Fit(prover, view, start, 4 * min(len(u), 800), means.rough_gradient)
+    rough = rough_means(per_sample, u, v) if means.has_tree else functions
+    return Fit(prover, view, start, 4 * min(len(u), 800), rough)
 
 
-def as_classes(v: Any) -> Any:
+def as_classes(v: Floats) -> Floats:
     classes = np.unique(v)
     if len(classes) != 2:
         raise SurfaceError(
             "logistic regression needs a y column of two classes, such as 0 and 1, "
             f"and this one has {len(classes):,}."
         )
-    return 1.0 * (v == classes[1])
+    return np.where(v == classes[1], 1.0, 0.0)
 
 
 MODELS = {

@@ -5,10 +5,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
-Flags = NDArray[np.bool_]
+from descent_lab.surfaces.arrays import Floats
 
 LONGEST_NUMBER = 200
 CURRENCY = re.compile(r"R\$|US\$|[$€£¥₹₩₽₺元円]|CHF|EUR|USD|GBP|kr\.?|zł|Kč")

@@ -3,10 +3,12 @@
 import hashlib
 from collections.abc import Callable, Mapping
 from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
+from descent_lab.surfaces.arrays import Floats
 from descent_lab.surfaces.errors import SurfaceError
 
 MOST_ROWS = 200_000
@@ -17,7 +19,11 @@ class Points:
     """Immutable, and cheap to compare and to use as a key."""
 
     def __init__(
-        self, x: Any, y: Any, left_out: int = 0, reasons: Mapping[str, int] | None = None
+        self,
+        x: ArrayLike,
+        y: ArrayLike,
+        left_out: int = 0,
+        reasons: Mapping[str, int] | None = None,
     ) -> None:
         # Why rows were left out is known only when they come straight from a file.
         self.reasons = dict(reasons or {})
@@ -59,25 +65,25 @@ class Dataset(NamedTuple):
     model: str
     x: str
     y: str
-    make: Callable[[np.random.RandomState], tuple[Any, Any]]
+    make: Callable[[np.random.RandomState], tuple[Floats, Floats]]
 
 
-def _study(random: np.random.RandomState) -> tuple[Any, Any]:
+def _study(random: np.random.RandomState) -> tuple[Floats, Floats]:
     hours = random.uniform(0, 4, 40)
     return hours, 1.5 * hours + 2 + random.normal(0, 0.9, 40)
 
 
-def _houses(random: np.random.RandomState) -> tuple[Any, Any]:
-    year = np.arange(1985, 2025)
+def _houses(random: np.random.RandomState) -> tuple[Floats, Floats]:
+    year = np.arange(1985.0, 2025)
     return year, 90 + 6.5 * (year - 1985) + random.normal(0, 18, 40)
 
 
-def _exam(random: np.random.RandomState) -> tuple[Any, Any]:
+def _exam(random: np.random.RandomState) -> tuple[Floats, Floats]:
     hours = random.uniform(0, 4, 60)
-    return hours, random.uniform(size=60) < 1 / (1 + np.exp(3.6 - 2 * hours))
+    return hours, 1.0 * (random.uniform(size=60) < 1 / (1 + np.exp(3.6 - 2 * hours)))
 
 
-def _sensor(random: np.random.RandomState) -> tuple[Any, Any]:
+def _sensor(random: np.random.RandomState) -> tuple[Floats, Floats]:
     signal = random.uniform(-2, 2, 50)
     return signal, 1.5 * np.tanh(1.3 * signal) + random.normal(0, 0.25, 50)
 
@@ -93,4 +99,4 @@ DATASETS = {
 @cache
 def builtin_points(name: str) -> Points:
     x, y = DATASETS[name].make(np.random.RandomState(7))
-    return Points(np.round(x, 2), np.round(1.0 * y, 2))
+    return Points(np.round(x, 2), np.round(y, 2))

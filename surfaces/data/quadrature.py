@@ -1,21 +1,26 @@
 """A few weighted nodes that stand in for many samples, in sums of a smooth function of them."""
 
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
+from descent_lab.surfaces.arrays import Floats
+
 DIGITS = 42  # The interpolation error falls below exp(-DIGITS).
+
+Targets = tuple[float, ...]
 
 
 class Rule(NamedTuple):
     """Inputs, targets and weights along the last axis. Axes before it are separate rules."""
 
-    u: Any
-    v: Any
-    weights: Any
+    u: Floats
+    v: Floats
+    weights: Floats
 
 
-def shares_of(v: Any, targets: Any) -> Any:
+def shares_of(v: Floats, targets: Targets) -> Floats:
     """Each value as a blend of the targets, exact for polynomials that they determine."""
     return np.array(
         [
@@ -27,7 +32,7 @@ def shares_of(v: Any, targets: Any) -> Any:
     )
 
 
-def chebyshev_moments(t: Any, count: int, total: Any) -> Any:
+def chebyshev_moments(t: Floats, count: int, total: Callable[[Floats], Floats]) -> Floats:
     """`total` of each Chebyshev polynomial's values at `t`, with the first halved."""
     moments, previous, current = [], t, np.ones_like(t)
     for _ in range(count):
@@ -37,7 +42,7 @@ def chebyshev_moments(t: Any, count: int, total: Any) -> Any:
     return np.array(moments)
 
 
-def chebyshev_nodes(count: int) -> tuple[Any, Any]:
+def chebyshev_nodes(count: int) -> tuple[Floats, Floats]:
     """Their places in (-1, 1), and the matrix that turns moments into their weights."""
     angles = np.pi * (np.arange(count) + 0.5) / count
     return np.cos(angles), 2 / count * np.cos(np.outer(angles, np.arange(count)))

@@ -2,14 +2,15 @@
 
 from collections.abc import Callable
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
+from descent_lab.surfaces.arrays import EPSILON, Flags, Floats, Kinds
 from descent_lab.surfaces.formula.compiler import Functions
-from descent_lab.surfaces.stationary.census import Census, Details, Floats, Kind, Point
+from descent_lab.surfaces.stationary.census import Census, Details, Kind, Point
 from descent_lab.surfaces.stationary.details import eigenvalues
-from descent_lab.surfaces.stationary.interval import EPSILON, Flags
+from descent_lab.surfaces.stationary.newton import newton_step
 from descent_lab.surfaces.view import View
 
 MOST_NEWTON_STEPS = 100
@@ -30,7 +31,7 @@ class FitProver:
         self,
         functions: Functions,
         find: Callable[[], Known],
-        determinant: Callable[[Any, Any], Any] | None = None,
+        determinant: Callable[[Floats, Floats], Floats] | None = None,
     ) -> None:
         """`determinant` is the Hessian's, from centred inputs: far from 0, the entries lose it."""
         self.functions, self._find, self.determinant = functions, find, determinant
@@ -52,13 +53,13 @@ class FitProver:
             x, y = np.array(point[:2])
             xx, xy, yy = self.functions.hessian(x, y)
             determinant = self.determinant(x, y) if self.determinant else xx * yy - xy * xy
-            described.append(Details(point, eigenvalues(xx, xy, yy, determinant)))
+            described.append(Details(point, eigenvalues(xx, xy, yy, float(determinant))))
         return described
 
-    def prove_beside(self, x: Floats, y: Floats, view: View) -> tuple[Floats, Any]:
+    def prove_beside(self, x: Floats, y: Floats, view: View) -> tuple[Floats, Kinds]:
         return np.array([x, y]), np.zeros(len(x), np.int8)
 
-    def rounding(self, x: Floats, y: Floats, blur: Any = 0) -> Floats:
+    def rounding(self, x: Floats, y: Floats, blur: Floats | float = 0) -> Floats:
         """The losses are means of terms of one sign, so nothing cancels."""
         return np.asarray(64 * EPSILON * abs(self.functions.value(x, y)))
 
@@ -69,7 +70,7 @@ class FitProver:
         return np.asarray(np.isfinite(x) & np.isfinite(y))
 
 
-def of_logistic(standard: Functions, u: Any, v: Any) -> Known:
+def of_logistic(standard: Functions, u: Floats, v: Floats) -> Known:
     """The loss is strictly convex, and has a minimum exactly when the classes overlap.
 
     `standard` is the loss on standardised inputs.
@@ -79,11 +80,8 @@ def of_logistic(standard: Functions, u: Any, v: Any) -> Known:
         return Known([], remark="The classes separate, so a steeper fit is always a better one.")
     weights = np.zeros(2)
     for _ in range(MOST_NEWTON_STEPS):
-        (f, gx, gy), (xx, xy, yy) = (
-            standard.value_and_gradient(*weights),
-            standard.hessian(*weights),
-        )
-        step = np.array([xy * gy - yy * gx, xy * gx - xx * gy]) / (xx * yy - xy * xy)
+        f, gx, gy = standard.value_and_gradient(*weights)
+        step = np.array(newton_step(gx, gy, *standard.hessian(*weights)))
         if not np.isfinite(step).all():
             break
         if abs(step).max() <= 1e-10 * (1 + abs(weights).max()):
@@ -96,14 +94,14 @@ def of_logistic(standard: Functions, u: Any, v: Any) -> Known:
     return Known([], is_complete=False)
 
 
-def of_network(means: Functions, u: Any, v: Any) -> Known:
+def of_network(means: Functions, u: Floats, v: Floats) -> Known:
     """For each first weight the loss is a parabola in the second, so there is a floor to follow.
 
     Where the floor's slope changes sign, there is a stationary point. Two could hide between cuts,
     so the list is not proved complete.
     """
 
-    def floor(a: Any) -> tuple[Any, Any, Any]:
+    def floor(a: Floats) -> tuple[Floats, Floats, Floats]:
         b = -means.gradient(a, 0 * a)[1] / means.hessian(a, 0 * a)[2]
         f, slope, _ = means.value_and_gradient(a, b)
         return b, f, slope

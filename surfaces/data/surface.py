@@ -2,19 +2,19 @@
 
 from collections.abc import Iterator
 from copy import copy
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 
 from descent_lab.surfaces.allowance import checkpoint
+from descent_lab.surfaces.arrays import HUGE, Floats, Integers
 from descent_lab.surfaces.data.models import MODELS, as_classes
 from descent_lab.surfaces.data.points import Points
 from descent_lab.surfaces.errors import SurfaceError
 from descent_lab.surfaces.formula.compiler import compile_formula
 from descent_lab.surfaces.formula.parser import parse
 from descent_lab.surfaces.stationary.census import Kind, Point
-from descent_lab.surfaces.stationary.interval import HUGE
 from descent_lab.surfaces.surface import Surface
 from descent_lab.surfaces.view import View, tidy
 
@@ -45,7 +45,7 @@ class DataSurface(Surface):
         super().__init__(
             fit.prover, view, start, title=title, latex=latex, cost=fit.cost, axes=axes
         )
-        self.fit_prover, self.rough_gradient = fit.prover, fit.rough_gradient
+        self.fit_prover, self.rough = fit.prover, fit.rough
 
     def hessian_determinant(self, x: Any, y: Any) -> Any:
         return (self.fit_prover.determinant or super().hessian_determinant)(x, y)
@@ -71,13 +71,14 @@ class DataSurface(Surface):
             line += f" {'+' if intercept > 0 else '-'} {abs(intercept):.{digits}g}"
         return self.model.equation.format(line, **fit).replace("-", "−")
 
-    def predict(self, x: Any, y: Any, raw_inputs: Any) -> Any:
+    def predict(self, x: Floats, y: Floats, raw_inputs: Floats) -> Floats:
         """The prediction of each pair of weights at each input, shape (weights, inputs)."""
         bind = compile_formula(parse(self.model.prediction))
         with np.errstate(all="ignore"):
-            return bind((raw_inputs - self.shift) / self.spread).value(x[:, None], y[:, None])
+            at_inputs = bind((raw_inputs - self.shift) / self.spread)
+            return np.asarray(at_inputs.value(x[:, None], y[:, None]))
 
-    def batches(self, batch_size: int, seed: int) -> Iterator[Any]:
+    def batches(self, batch_size: int, seed: int) -> Iterator[Integers]:
         """Row numbers, reshuffled each epoch. An epoch's last batch may be short."""
         # RandomState's stream is frozen across NumPy releases, so a saved link keeps its paths.
         random, count = np.random.RandomState([seed, 2]), len(self.points)
@@ -104,8 +105,17 @@ class DataSurface(Surface):
         # Both are kept with the surface, so they must be there before it is copied.
         _ = self.scale, self.census
         stand_in = copy(self)
-        stand_in.largest_batch, stand_in.gradient = LARGEST_TRIAL_BATCH, self.rough_gradient
+        stand_in.largest_batch, stand_in.gradient = LARGEST_TRIAL_BATCH, self.rough.gradient
+        error = self._rough_error
+        stand_in.value = lambda x, y: self.rough.value(x, y) - error
         return stand_in
+
+    @cached_property
+    def _rough_error(self) -> float:
+        """At the bottom, since trials are scored by their height above it."""
+        x, y = np.array(self.best[:2]) if self.best else self.view.cells(24, 24)
+        lowest = np.argmin(rough := self.rough.value(x, y))
+        return float(rough.flat[lowest] - self.value(x.flat[lowest], y.flat[lowest]))
 
 
 def _blend(exact: Any, sampled: Any, share: float, x: Any, y: Any) -> tuple[Any, ...]:

@@ -3,9 +3,11 @@
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
+from descent_lab.surfaces.arrays import EPSILON, Flags, Floats, Integers, Kinds
 from descent_lab.surfaces.stationary.census import Kind
-from descent_lab.surfaces.stationary.interval import EPSILON, Arithmetic, Flags, Floats, Interval
+from descent_lab.surfaces.stationary.interval import Arithmetic, Interval
 from descent_lab.surfaces.stationary.precise import Precise, mp
 from descent_lab.surfaces.stationary.tape import GRADIENT, HESSIAN
 
@@ -24,16 +26,17 @@ class Boxes(NamedTuple):
     radius: Floats
 
     @classmethod
-    def around(cls, centre: Any, radius: Any) -> "Boxes":
-        centre = np.reshape(np.asarray(centre, dtype=float), (2, -1))
-        radius = np.reshape(radius, (2, -1)) if np.ndim(radius) else radius
-        return cls(centre, np.broadcast_to(radius, centre.shape))
+    def around(cls, centre: ArrayLike, radius: ArrayLike) -> "Boxes":
+        middle, half = np.asarray(centre, dtype=float).reshape(2, -1), np.asarray(radius)
+        return cls(
+            middle, np.broadcast_to(half.reshape(2, -1) if half.ndim else half, middle.shape)
+        )
 
     @property
     def number(self) -> int:
         return int(self.centre.shape[1])
 
-    def only(self, which: Any) -> "Boxes":
+    def only(self, which: Flags | Integers | slice) -> "Boxes":
         return Boxes(self.centre[:, which], self.radius[:, which])
 
 
@@ -43,7 +46,7 @@ class Findings(NamedTuple):
     uphill: Floats
     """Shape (2, boxes): a direction in which f rises throughout the box, or zeros."""
     in_hole: Flags
-    kind: Any
+    kind: Kinds
     """Of the box's one stationary point, where it provably has exactly one; otherwise 0."""
     is_blank: Flags
     """The slopes underflow or overflow all over the box, so that splitting it cannot help."""
@@ -128,7 +131,7 @@ def common_uphill(gradients: Floats) -> Floats:
 
 def _by_mean_value(
     gradient: list[Interval], hessian: list[Interval], radius: Floats
-) -> tuple[Floats, Any]:
+) -> tuple[Floats, Kinds]:
     """Krawczyk's test, from the gradient at each centre and the Hessian over each box.
 
     Along a row of the adjugate, the slope changes with one coordinate only, to first order. So it

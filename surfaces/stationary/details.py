@@ -4,10 +4,11 @@ from typing import Any
 
 import numpy as np
 
+from descent_lab.surfaces.arrays import EPSILON, Floats
 from descent_lab.surfaces.stationary.bounds import Bounds, Boxes
 from descent_lab.surfaces.stationary.census import Details, Kind, Point
 from descent_lab.surfaces.stationary.exact import closed_form
-from descent_lab.surfaces.stationary.interval import EPSILON, Interval
+from descent_lab.surfaces.stationary.interval import Interval
 from descent_lab.surfaces.stationary.precise import Precise, mp
 from descent_lab.surfaces.stationary.tape import HESSIAN, VALUE
 
@@ -49,7 +50,7 @@ def describe(
     return described
 
 
-def _unless_zero(enclosure: Interval) -> Any:
+def _unless_zero(enclosure: Interval) -> Floats:
     return np.where(enclosure.holds_zero, 0 * enclosure.width, enclosure.middle)
 
 

@@ -1,18 +1,17 @@
 """Everything that can be proved about a formula with its parameters bound."""
 
 from functools import lru_cache
-from typing import Any
 
 import numpy as np
 
+from descent_lab.surfaces.arrays import Flags, Floats, Kinds
 from descent_lab.surfaces.findings import found_once
 from descent_lab.surfaces.formula.compiler import Functions
 from descent_lab.surfaces.formula.parser import Formula
 from descent_lab.surfaces.stationary import regular
 from descent_lab.surfaces.stationary.bounds import Bounds, Boxes
-from descent_lab.surfaces.stationary.census import NEAR, Census, Details, Floats, Point
+from descent_lab.surfaces.stationary.census import NEAR, Census, Details, Point
 from descent_lab.surfaces.stationary.details import describe
-from descent_lab.surfaces.stationary.interval import Flags
 from descent_lab.surfaces.stationary.precise import Precise
 from descent_lab.surfaces.stationary.scope import Scope
 from descent_lab.surfaces.stationary.survey import take_census
@@ -53,14 +52,14 @@ class FormulaProver:
         """A quick census, which may leave out what lies inside `beyond`."""
         return self._take_census(view, beyond)
 
-    def prove_beside(self, x: Floats, y: Floats, view: View) -> tuple[Floats, Any]:
+    def prove_beside(self, x: Floats, y: Floats, view: View) -> tuple[Floats, Kinds]:
         boxes, kinds = regular.prove_beside(np.array([x, y]), self._scope(view), NEAR)
         return boxes.centre, kinds
 
     def describe(self, points: list[Point]) -> list[Details]:
         return describe(points, self.bounds, self.precise, self.parameters)
 
-    def rounding(self, x: Floats, y: Floats, blur: Any = 0) -> Floats:
+    def rounding(self, x: Floats, y: Floats, blur: Floats | float = 0) -> Floats:
         return self.bounds.enclose(Boxes.around([x, y], blur), VALUE)[0][0].width
 
     def precise_value(self, x: float, y: float) -> float:

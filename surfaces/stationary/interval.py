@@ -6,16 +6,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
-Flags = NDArray[np.bool_]
+from descent_lab.surfaces.arrays import EPSILON, HUGE, Flags, Floats, Integers
 
-EPSILON = float(np.finfo(float).eps)
 LIBRARY_ERROR = 8 * EPSILON
 """NumPy's vectorised functions are good to 4 units in the last place."""
-HUGE = float(np.finfo(float).max)
 TINY = 1e-300
 STEEP_POWER = 24
 """A higher power fades as an exponential does."""
+
+Elementwise = Callable[[Floats], Floats]
+Enclosing = Callable[["Arithmetic", "Interval"], "Interval"]
 
 
 class Interval:
@@ -29,7 +29,7 @@ class Interval:
         self.ends = ends
 
     @classmethod
-    def between(cls, low: Any, high: Any) -> "Interval":
+    def between(cls, low: Floats | float, high: Floats | float) -> "Interval":
         return cls(np.array([-low, high], dtype=float).reshape(2, -1))
 
     @classmethod
@@ -66,7 +66,7 @@ class Interval:
         """The number, for a constant that a double holds exactly."""
         return float(self.high[0]) if self.ends.shape[1] == 1 and self.width[0] == 0 else None
 
-    def __getitem__(self, which: Any) -> "Interval":
+    def __getitem__(self, which: Flags | Integers | slice) -> "Interval":
         return Interval(self.ends[:, which])
 
     def __neg__(self) -> "Interval":
@@ -92,7 +92,7 @@ class Interval:
         ends = self.ends if factor >= 0 else self.ends[::-1]
         return Interval(ends) if abs(factor) == 1 else _past_underflow(ends * abs(factor))
 
-    def rising(self, function: Callable[[Floats], Any]) -> "Interval":
+    def rising(self, function: Elementwise) -> "Interval":
         """The image under a function that never falls."""
         return _past_underflow(_FLIP * function(_FLIP * self.ends), LIBRARY_ERROR)
 
@@ -105,11 +105,11 @@ def _past_underflow(ends: Floats, error: float = EPSILON) -> Interval:
     return Interval.rounded(np.where(np.signbit(ends), ends, ends + TINY), error)
 
 
-def _monotone(function: Callable[[Floats], Any]) -> Any:
+def _monotone(function: Elementwise) -> Enclosing:
     return lambda self, u: u.rising(function)
 
 
-def _exponential(function: Callable[[Floats], Any]) -> Any:
+def _exponential(function: Elementwise) -> Enclosing:
     def enclose(self: "Arithmetic", u: Interval) -> Interval:
         self.exponent = np.maximum(self.exponent, u.largest)
         return u.rising(function)
@@ -117,7 +117,7 @@ def _exponential(function: Callable[[Floats], Any]) -> Any:
     return enclose
 
 
-def _partial(function: Callable[[Floats], Any], low: float, high: float = np.inf) -> Any:
+def _partial(function: Elementwise, low: float, high: float = np.inf) -> Enclosing:
     return lambda self, u: self.within(u, low, high).rising(function)
 
 
@@ -204,7 +204,7 @@ class Arithmetic:
     def power(self, base: Interval, exponent: Interval) -> Interval:
         n = exponent.exact
         if n is None:
-            return self.exp(exponent * self.log(base))  # type: ignore[no-any-return]
+            return self.exp(exponent * self.log(base))
         if n < 0:
             return self._reciprocal(self.power(base, -exponent))
         if n == 1:
@@ -230,7 +230,7 @@ def _passes(u: Interval, turn: float) -> Flags:
     return np.asarray(~(np.ceil(first) > last))
 
 
-def _wave(u: Interval, function: Callable[[Floats], Any], peak: float) -> Interval:
+def _wave(u: Interval, function: Elementwise, peak: float) -> Interval:
     at_ends = function(_FLIP * u.ends)
     ends = Interval.rounded(np.array([-np.minimum(*at_ends), np.maximum(*at_ends)]), LIBRARY_ERROR)
     turns = np.array([_passes(u, peak + 0.5), _passes(u, peak)])

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from typing import Any
 
 import numpy as np
 
+from descent_lab.surfaces.arrays import EPSILON, Floats, Integers, Kinds
 from descent_lab.surfaces.stationary.bounds import Boxes
-from descent_lab.surfaces.stationary.census import Floats, Kind, Line
-from descent_lab.surfaces.stationary.interval import EPSILON, Interval
+from descent_lab.surfaces.stationary.census import Kind, Line
+from descent_lab.surfaces.stationary.interval import Interval
 from descent_lab.surfaces.stationary.scope import LARGEST_EXPONENT, Scope
 from descent_lab.surfaces.stationary.tape import HESSIAN, VALUE
 from descent_lab.surfaces.stationary.valley import Lost
@@ -43,7 +43,7 @@ def lines_in(cells: Boxes, scope: Scope) -> list[Line]:
     return lines
 
 
-def _spread_out(p: Floats, pitch: Floats) -> Any:
+def _spread_out(p: Floats, pitch: Floats) -> Integers:
     column, row = np.floor((p - p[:, :1]) / pitch)
     return np.unique(column + 1j * row, return_index=True)[1]
 
@@ -56,13 +56,13 @@ def _onto_floor(cells: Boxes, scope: Scope) -> Floats:
     reach = np.maximum(3 * (cells.radius / size).max(axis=0), SPACING / 2)
     dx, dy = heading = heading / abs(heading).max(axis=0) * size * reach
 
-    def slope(t: Any) -> Any:
+    def slope(t: Floats | float) -> Floats:
         gx, gy = functions.gradient(*(p + t * heading))
-        return gx * dx + gy * dy
+        return np.asarray(gx * dx + gy * dy)
 
-    def curvature(t: Any) -> Any:
+    def curvature(t: Floats | float) -> Floats:
         xx, xy, yy = functions.hessian(*(p + t * heading))
-        return xx * dx * dx + 2 * xy * dx * dy + yy * dy * dy
+        return np.asarray(xx * dx * dx + 2 * xy * dx * dy + yy * dy * dy)
 
     t = _sign_change(slope)
     if np.isnan(t).sum() >= FEWEST_VERTICES:
@@ -70,7 +70,7 @@ def _onto_floor(cells: Boxes, scope: Scope) -> Floats:
     return np.asarray((p + t * heading)[:, np.isfinite(t)])
 
 
-def _sign_change(function: Callable[[Any], Any]) -> Floats:
+def _sign_change(function: Callable[[Floats | float], Floats]) -> Floats:
     """Between -1 and 1, by bisection, or NaN."""
     first = np.sign(function(-1.0))
     t = np.where(first * function(1.0) < 0, 0.0, np.nan)
@@ -79,7 +79,7 @@ def _sign_change(function: Callable[[Any], Any]) -> Floats:
     return t
 
 
-def _levels(f: Interval) -> list[Any]:
+def _levels(f: Interval) -> list[Integers]:
     """The indices of vertices whose losses agree to rounding, the longest first."""
     order = np.argsort(f.low)
     breaks = np.flatnonzero(f.low[order][1:] > np.maximum.accumulate(f.high[order])[:-1]) + 1
@@ -87,7 +87,7 @@ def _levels(f: Interval) -> list[Any]:
     return sorted(groups, key=len, reverse=True)
 
 
-def _kinds(stretches: Boxes, f: Interval, scope: Scope) -> Any:
+def _kinds(stretches: Boxes, f: Interval, scope: Scope) -> Kinds:
     """The kind of the line within each box, where the loss on it is `f`."""
     p, (width, height) = stretches.centre, scope.size[:, 0]
     (around, _, _, xx, _, yy), notes = scope.bounds.enclose(stretches, HESSIAN)

@@ -6,6 +6,7 @@ from typing import Any
 
 import mpmath
 
+from descent_lab.surfaces.stationary.newton import newton_step
 from descent_lab.surfaces.stationary.tape import HESSIAN, Tape
 
 DIGITS = 100
@@ -91,6 +92,7 @@ class Precise:
 
     def newton_step(self, place: Any) -> tuple[Any, Any]:
         """NaN where the Hessian is singular."""
-        _, gx, gy, xx, xy, yy = self.at(place)
-        determinant = xx * yy - xy * xy or mp.nan
-        return (xy * gy - yy * gx) / determinant, (xy * gx - xx * gy) / determinant
+        try:
+            return newton_step(*self.at(place)[1:])
+        except ZeroDivisionError:
+            return mp.nan, mp.nan

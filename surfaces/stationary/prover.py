@@ -5,9 +5,9 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from descent_lab.surfaces.arrays import EPSILON, Flags
 from descent_lab.surfaces.formula.compiler import Functions
 from descent_lab.surfaces.stationary.census import NEAR, Census, Details, Floats, Kind, Point
-from descent_lab.surfaces.stationary.interval import EPSILON, Flags
 from descent_lab.surfaces.view import View
 
 WIDER = 4

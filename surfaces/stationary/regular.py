@@ -1,11 +1,10 @@
 """Stationary points with a regular Hessian: Newton's method finds them, Krawczyk's test proves."""
 
-from typing import Any
-
 import numpy as np
 
+from descent_lab.surfaces.arrays import Flags, Floats, Kinds
 from descent_lab.surfaces.stationary.bounds import Boxes
-from descent_lab.surfaces.stationary.census import Floats
+from descent_lab.surfaces.stationary.newton import newton_step
 from descent_lab.surfaces.stationary.scope import Scope
 
 NEWTON_STEPS = 12
@@ -14,14 +13,13 @@ PROOF_RADII = (1e-8, 1e-5, 1e-11)
 
 
 @np.errstate(all="ignore")
-def newton(starts: Floats, scope: Scope, leash: float = np.inf) -> tuple[Floats, Any]:
+def newton(starts: Floats, scope: Scope, leash: float = np.inf) -> tuple[Floats, Flags]:
     """Where each start ends, and whether it came to rest there, within `leash` sizes."""
     p, moving, last = starts.copy(), np.arange(starts.shape[1]), np.zeros(starts.shape[1])
     for _ in range(NEWTON_STEPS):
         at = p[:, moving]
-        (gx, gy), (xx, xy, yy) = scope.functions.gradient(*at), scope.functions.hessian(*at)
-        gx, gy, xx, xy, yy = np.array([gx, gy, xx, xy, yy]) / (abs(xx) + abs(xy) + abs(yy))
-        step = np.array([xy * gy - yy * gx, xy * gx - xx * gy]) / (xx * yy - xy * xy)
+        terms = np.array([*scope.functions.gradient(*at), *scope.functions.hessian(*at)])
+        step = np.array(newton_step(*terms / abs(terms[2:]).sum(axis=0)))
         p[:, moving] = at = at + step
         is_held = (abs(at - starts[:, moving]) <= leash * scope.size).all(axis=0)
         last[moving] = np.where(is_held, (abs(step) / (abs(at) + scope.size)).max(axis=0), np.nan)
@@ -30,7 +28,7 @@ def newton(starts: Floats, scope: Scope, leash: float = np.inf) -> tuple[Floats,
     return p, last < 1e-9
 
 
-def prove_beside(starts: Floats, scope: Scope, leash: float = np.inf) -> tuple[Boxes, Any]:
+def prove_beside(starts: Floats, scope: Scope, leash: float = np.inf) -> tuple[Boxes, Kinds]:
     """A box around the point to which Newton leads from each start, and its proved kind or 0."""
     p, has_settled = newton(starts, scope, leash)
     boxes, kinds = Boxes(p, np.zeros_like(p)), np.zeros(p.shape[1], np.int8)

@@ -4,9 +4,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from descent_lab.surfaces.arrays import Floats
 from descent_lab.surfaces.formula.compiler import Functions
 from descent_lab.surfaces.stationary.bounds import Bounds, Boxes
-from descent_lab.surfaces.stationary.census import Floats
 from descent_lab.surfaces.stationary.precise import Precise
 from descent_lab.surfaces.stationary.tape import HESSIAN
 from descent_lab.surfaces.stationary.valley import Valley

@@ -1,10 +1,11 @@
 """Splits a region into boxes until each provably has no stationary point, or exactly one."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from descent_lab.surfaces.arrays import Kinds
 from descent_lab.surfaces.stationary.bounds import Bounds, Boxes
 from descent_lab.surfaces.view import View
 
@@ -25,7 +26,7 @@ Cells = NDArray[np.int64]
 class Search(NamedTuple):
     proved: Boxes
     """Each holds exactly one stationary point. Neighbours may hold the same one."""
-    kinds: Any
+    kinds: Kinds
     patches: list[Boxes]
     """What is left, in connected pieces."""
     blank: Boxes

@@ -8,9 +8,10 @@ from typing import Any
 
 import numpy as np
 
+from descent_lab.surfaces.arrays import Floats
 from descent_lab.surfaces.stationary import regular, winding
 from descent_lab.surfaces.stationary.bounds import Boxes, common_uphill
-from descent_lab.surfaces.stationary.census import NEAR, Floats, Kind, Point
+from descent_lab.surfaces.stationary.census import NEAR, Kind, Point
 from descent_lab.surfaces.stationary.precise import NOISE, mp
 from descent_lab.surfaces.stationary.scope import LARGEST_EXPONENT, Scope
 from descent_lab.surfaces.stationary.tape import GRADIENT, HESSIAN, VALUE

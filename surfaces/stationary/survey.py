@@ -4,9 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from descent_lab.surfaces.arrays import Floats
 from descent_lab.surfaces.stationary import regular
 from descent_lab.surfaces.stationary.bounds import Boxes
-from descent_lab.surfaces.stationary.census import Census, Floats, Kind, Point
+from descent_lab.surfaces.stationary.census import Census, Kind, Point
 from descent_lab.surfaces.stationary.lines import lines_in
 from descent_lab.surfaces.stationary.scope import Scope
 from descent_lab.surfaces.stationary.search import Search, joined, search

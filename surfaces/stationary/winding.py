@@ -6,8 +6,8 @@ That holds at kinks and however many derivatives vanish.
 
 import numpy as np
 
+from descent_lab.surfaces.arrays import Floats
 from descent_lab.surfaces.stationary.bounds import Bounds, Boxes
-from descent_lab.surfaces.stationary.census import Floats
 
 PIECES = 8
 MOST_ROUNDS = 14

@@ -58,6 +58,32 @@ def test_trials_have_nearly_the_true_gradient(surface):
     assert abs(rough - exact).max() < 0.01 * abs(exact).max()
 
 
+@np.errstate(all="ignore")
+def test_trials_have_nearly_the_true_loss_and_the_true_bottom(surface):
+    x, y = surface.view.cells(6, 6)
+    exact, trials = surface.value(x, y), surface.for_trials()
+    assert abs(trials.value(x, y) - exact).max() < 0.002 * np.ptp(exact)
+    if best := surface.best:
+        assert trials.value(*np.array(best[:2])) == pytest.approx(best.f, rel=1e-12)
+    else:
+        assert trials.value(x, y).min() == pytest.approx(exact.min(), rel=0.5, abs=0)
+
+
+@np.errstate(all="ignore")
+def test_a_model_alone_gets_the_same_digits_as_in_a_batch(surface):
+    random = np.random.default_rng(1)
+    x, y = random.normal(size=(2, 200)) * 10 ** random.uniform(-1, 4, (2, 200))
+    assert list(surface.value(x, y)) == list(map(surface.value, x, y))
+
+
+def test_classes_far_apart_get_the_rate_that_exact_trials_would_choose(monkeypatch):
+    surface = DataSurface("logistic", Points(*FITS["far apart"][1:]), False)
+    arguments = OPTIMIZERS["rmsprop"], surface, surface.start, bottom_below(surface, surface.start)
+    rough = default_rate(*arguments)
+    monkeypatch.setattr(surface, "for_trials", lambda: surface)
+    assert rough == default_rate(*arguments)
+
+
 @pytest.mark.parametrize("size", [2000, 10_000])
 def test_an_imitated_batch_is_as_noisy_as_a_real_one(size):
     surface = DataSurface("line", Points(NORMAL, NORMAL + CHANCE), False)

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from descent_lab.surfaces.arrays import Floats
 from descent_lab.surfaces.data import dates
 from descent_lab.surfaces.data.numbers import (
     CURRENCY,
-    Floats,
     decimal_marks,
     is_number,
     read_numbers,

@@ -5,7 +5,7 @@ from itertools import islice
 
 import numpy as np
 
-from descent_lab.surfaces.data.numbers import Flags
+from descent_lab.surfaces.arrays import Flags
 from descent_lab.surfaces.data.table.cells import Kind, folded, is_comment, is_value, kind_of
 from descent_lab.surfaces.data.table.grid import Grid
 from descent_lab.surfaces.data.table.hints import Hints, Question, quoted

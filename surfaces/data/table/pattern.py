@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from descent_lab.surfaces.data.numbers import Floats, read_numbers
+from descent_lab.surfaces.arrays import Floats
+from descent_lab.surfaces.data.numbers import read_numbers
 from descent_lab.surfaces.data.table.cells import (
     Kind,
     is_comment,

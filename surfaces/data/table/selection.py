@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from descent_lab.surfaces.arrays import Flags, Floats
 from descent_lab.surfaces.data.dates import is_date
-from descent_lab.surfaces.data.numbers import Flags, Floats
 from descent_lab.surfaces.data.points import LARGEST_VALUE, MOST_ROWS, Points
 from descent_lab.surfaces.data.table import doubts
 from descent_lab.surfaces.data.table.cells import Kind, is_comment, is_missing, is_value, kind_of

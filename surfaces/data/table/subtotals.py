@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from descent_lab.surfaces.data.numbers import Flags, Floats, last_place
+from descent_lab.surfaces.arrays import Flags, Floats
+from descent_lab.surfaces.data.numbers import last_place
 from descent_lab.surfaces.data.table.cells import split_unit
 from descent_lab.surfaces.data.table.labels import Label
 

@@ -6,7 +6,7 @@ from enum import Enum, auto
 
 import numpy as np
 
-from descent_lab.surfaces.data.numbers import Flags, Floats
+from descent_lab.surfaces.arrays import Flags, Floats
 from descent_lab.surfaces.data.table.labels import NAMELESS, labels_in, naming_column
 from descent_lab.surfaces.data.table.subtotals import SLACK_OF_SUMS, Series, find_subtotals
 
