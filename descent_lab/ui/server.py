@@ -50,7 +50,6 @@ def _address() -> str:
 
 @asynccontextmanager
 async def _lifespan(app: Any) -> AsyncIterator[None]:
-    use_one_heap()
     loop = asyncio.get_running_loop()
     upkeep.send_without_delay(loop)
     upkeep.start_afresh()
@@ -72,6 +71,7 @@ async def _lifespan(app: Any) -> AsyncIterator[None]:
 
 
 def app_arguments() -> dict[str, Any]:
+    use_one_heap()  # Before the server starts any thread.
     base = "/".join(["", *filter(None, st.get_option("server.baseUrlPath").split("/")), "lab"])
     routes = [
         Route(f"{base}/clip", transfers.clip, methods=["POST"]),

@@ -16,6 +16,7 @@ import pytest
 from PIL import Image
 
 from benchmarks.student import Student, fetch, query_of
+from descent_lab import jobs
 from descent_lab.player import assets
 from tests.harness import ROOT, Server
 from tests.helpers import awaited
@@ -132,9 +133,10 @@ def test_stopping_the_server_ends_its_workers(ending):
     async def scene(server):
         await (await exporting(server)).download("standings.csv")
         busy = asyncio.create_task(Student(server.url, query_of(heavy)).open())
-        await asyncio.sleep(1)
+        async with asyncio.timeout(60):
+            while len(server.workers()) < jobs.cores():
+                await asyncio.sleep(0.1)
         family = server.family()
-        assert len(server.workers()) > 2
         os.kill(server.process.pid, getattr(signal, ending))
         await asyncio.gather(busy, return_exceptions=True)
         return family
