@@ -128,7 +128,8 @@ def test_a_visitors_data_is_freed_with_the_visit(server):
 @pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
 @pytest.mark.parametrize("ending", ["SIGTERM", "SIGINT", "SIGKILL"])
 def test_stopping_the_server_ends_its_workers(ending):
-    heavy = {"surface": "ackley", "steps": 100_000, "tolerance": 0, "optimizers": ["adam"] * 32}
+    runs = [{"name": "adam", "params": {"lr": n / 100}} for n in range(1, 33)]
+    heavy = {"surface": "ackley", "steps": 100_000, "tolerance": 0, "optimizers": runs}
 
     async def scene(server):
         await (await exporting(server)).download("standings.csv")
