@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from descent_lab.export.files import as_cell, csv_bytes, records_csv, save
-from descent_lab.figures.standalone import race_figure
 from descent_lab.race.results import Results
 from descent_lab.race.run import Run
 from descent_lab.scenario.model import Resolved
@@ -34,6 +33,8 @@ class Race(Results):
 
     def figure(self, view: str = "contour") -> Any:
         """A plain Plotly figure with the paths as traces: "contour", "surface3d" or "loss"."""
+        from descent_lab.figures.standalone import race_figure
+
         return race_figure(self.scenario, self.runs, view)
 
     def to_json(self) -> bytes:

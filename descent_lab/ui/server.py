@@ -20,6 +20,7 @@ from starlette.types import Scope
 from descent_lab import jobs
 from descent_lab.jobs.memory import use_one_heap
 from descent_lab.player import assets
+from descent_lab.surfaces.data.table import read_table
 from descent_lab.ui import transfers, upkeep
 from descent_lab.ui.main import main
 
@@ -54,6 +55,7 @@ async def _lifespan(app: Any) -> AsyncIterator[None]:
     upkeep.send_without_delay(loop)
     upkeep.start_afresh()
     assets.zipped_plotly()
+    read_table(b"x,y\n1,2\n3,5\n")  # So that the first upload need not wait for its libraries.
     # What start-up made lives for good, so later collections need not walk through it.
     gc.collect()
     gc.freeze()

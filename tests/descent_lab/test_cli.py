@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -6,6 +8,7 @@ import pytest
 import descent_lab
 from descent_lab.cli import main
 from descent_lab.export import reference
+from tests.harness import ROOT
 
 SCENARIO = {
     "surface": {"name": "booth"},
@@ -105,3 +108,10 @@ def test_run_prints_stationary_points_and_fits(command):
     fit = {"surface": {"data": {"x": [1, 2, 3, 4], "y": [1, 3, 2, 6]}}, "optimizers": ["newton"]}
     Path("fit.json").write_text(json.dumps(fit))
     assert command("run fit.json").count("y = 1.4 x − 0.5") == 2
+
+
+def test_a_race_loads_no_library_that_it_does_not_use():
+    command = [sys.executable, "-X", "importtime", "-m", "descent_lab", "run", "examples/race.json"]
+    log = subprocess.run(command, capture_output=True, text=True, cwd=ROOT, check=True).stderr
+    loaded = {line.rpartition(" ")[2] for line in log.splitlines()}
+    assert "sympy" in loaded and not loaded & {"av", "clevercsv", "pandas", "plotly", "streamlit"}

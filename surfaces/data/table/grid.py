@@ -10,7 +10,6 @@ from itertools import islice
 from descent_lab.surfaces.data.numbers import is_number
 from descent_lab.surfaces.data.points import MOST_ROWS
 from descent_lab.surfaces.data.table.cells import MOST_COLUMNS
-from descent_lab.surfaces.data.table.dialect import separator_of
 from descent_lab.surfaces.data.table.spaced import into_columns
 from descent_lab.surfaces.errors import SurfaceError
 
@@ -34,6 +33,9 @@ class Grid:
 
 
 def read_grid(text: str, separator: str | None) -> Grid:
+    # CleverCSV takes a fifth of a second to load, and most commands read no table.
+    from descent_lab.surfaces.data.table.dialect import separator_of
+
     filled = (
         (number, line)
         for number, line in enumerate(io.StringIO(text, newline=None), 1)
