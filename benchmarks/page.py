@@ -61,6 +61,21 @@ ARM = """(shown) => {
   });
 }"""
 STANDINGS = "[...document.querySelectorAll('.dl-standings td')].map((cell) => cell.title).join()"
+# From the next key until the basins of the new settings are there, and until they are sharp.
+ARM_BASINS = """() => {
+  const { dataset } = document.querySelector(".dl-basins");
+  window.latency = new Promise((resolve) => {
+    const start = async ({ timeStamp }) => {
+      const until = async (holds) => {
+        while (!holds(Number(dataset.starts))) await new Promise(requestAnimationFrame);
+        await new Promise(requestAnimationFrame);
+        return (performance.now() - timeStamp) / 1000;
+      };
+      resolve([await until((n) => n > 0 && n < 60000), await until((n) => n > 60000)]);
+    };
+    addEventListener("keydown", start, { capture: true, once: true });
+  });
+}"""
 
 
 def open_tab(browser: Any, address: str) -> Tab:
@@ -193,6 +208,28 @@ def changes(tab: Tab, stock_change: float) -> None:
     report("A new formula to its race", duration(typed), "0.5 s", typed < 0.5)
 
 
+def layers(tab: Tab) -> None:
+    tab.button("Basins").click()
+    tab.page.get_by_label("Run of the basins").select_option(label="Adam")
+    slider, times = tab.page.get_by_role("slider", name="rate").last, []
+    for i in range(9):
+        tab.until(lambda: tab.layer_starts("basins") > 60_000)
+        tab.page.evaluate(ARM_BASINS)
+        slider.press("PageDown" if i % 2 else "PageUp")
+        times.append(tab.page.evaluate("latency"))
+    coarse, sharp = np.median(times, axis=0)
+    report("Slider to coarse basins", duration(coarse), "100 ms", coarse < 0.1)
+    report("Slider to sharp basins, 65,000 starts", duration(sharp))
+    with tab.page.expect_response(lambda response: "/swarm?" in response.url) as answer:
+        tab.button("Swarm").click()
+    dots = tab.until(lambda: tab.layer_starts("swarm"))
+    size = int(answer.value.headers["content-length"])
+    report(f"Sent for a swarm of {dots:,}", f"{size / 1000:.0f} KB")
+    playback(settled(tab), "Playback with the basins and the swarm", 55)
+    rate = tab.page.evaluate(SCRUB)
+    report("Scrubbing backwards with those", f"{rate:.1f} frames/s", "55", rate >= 55)
+
+
 def main() -> None:
     with sync_playwright() as playwright, launch(playwright) as browser:
         stock_rate, stock_change, stock_size = baseline(browser)
@@ -218,6 +255,8 @@ def main() -> None:
             )
             tab.button("Race").click()
             changes(settled(tab), stock_change)
+            tab.page.close()
+            layers(tab := settled(open_tab(browser, descent_lab.link(SIX, server.url))))
             tab.page.close()
             playback(
                 tab := settled(open_tab(browser, descent_lab.link(SIXTEEN, server.url))),

@@ -66,6 +66,13 @@ def end_pixels(run: Endpoints, swatches: list[Swatch], steps: int) -> Pixels:
     return pixels.astype(np.uint8)
 
 
+def tint_pixels(run: Endpoints, swatches: list[Swatch], steps: int) -> Pixels:
+    """RGBA for under the paths, which have the same colours: faint, and stronger if slower."""
+    opacity = 0.14 + 0.3 * np.where(run.minimum >= 0, _slowness(run, steps), 0.5)
+    colours = _rgb(swatch.colour for swatch in swatches)[end_codes(run)]
+    return np.concatenate([colours, 255 * opacity[..., None]], axis=-1).astype(np.uint8)
+
+
 def arrival_pixels(run: Endpoints, steps: int) -> Pixels:
     """The colour of each start's steps to arrive, or grey if it arrived nowhere."""
     stops, places = _rgb(QUICK_TO_SLOW), np.linspace(0, 1, len(QUICK_TO_SLOW))

@@ -128,6 +128,14 @@ def resolved(scenario: Scenario, tick: Callable[[], object]) -> Resolved:
     return Resolved.from_dict({"surface": scenario.surface} | values)
 
 
+def one_by_one(race: Resolved) -> list[Resolved]:
+    """A race for each run. Labels are left out, since nothing is computed from them."""
+    return [
+        race.model_copy(update={"optimizers": (entry.model_copy(update={"label": None}),)})
+        for entry in race.optimizers
+    ]
+
+
 def _path(alone: Resolved, points: int, seconds: float = float("inf")) -> Part:
     return run_part(Run.of(alone, alone.optimizers[0], seconds=seconds), points)
 
@@ -157,10 +165,7 @@ def prepare(
     typeset = want(derivatives_part, spec)
     if not with_paths:
         return Prepared(race, {}, {}, _obtain(wanted, held, race, tick)[typeset].facts["mathml"])
-    alone = [
-        race.model_copy(update={"optimizers": (entry.model_copy(update={"label": None}),)})
-        for entry in race.optimizers
-    ]
+    alone = one_by_one(race)
     inspected = (
         watching.inspected
         if watching.inspected is None

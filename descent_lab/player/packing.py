@@ -20,7 +20,7 @@ def pack(value: Any) -> bytes:
         if isinstance(item, np.generic):
             return item.item()
         array = np.frombuffer(item, np.uint8) if isinstance(item, bytes) else item
-        if array.dtype not in (np.float32, np.uint8, np.uint32):
+        if array.dtype not in (np.float32, np.uint8, np.int16, np.uint32):
             array = array.astype(np.uint8 if array.dtype == bool else np.float64, copy=False)
         reference = {"$": [array.dtype.name, size, array.shape]}
         chunks.extend(

@@ -21,7 +21,7 @@ from descent_lab import jobs
 from descent_lab.jobs.memory import use_one_heap
 from descent_lab.player import assets
 from descent_lab.surfaces.data.table import read_table
-from descent_lab.ui import transfers, upkeep
+from descent_lab.ui import layer_route, transfers, upkeep
 from descent_lab.ui.main import main
 
 FOR_GOOD = {"Cache-Control": "public, max-age=31536000, immutable"}
@@ -78,6 +78,7 @@ def app_arguments() -> dict[str, Any]:
     routes = [
         Route(f"{base}/clip", transfers.clip, methods=["POST"]),
         Route(base + "/file/{session}/{name:path}", transfers.download),
+        Route(base + "/layer/{session}/{subject}/{kind}", layer_route.layer),
         Route(base + "/{version}/plotly.min.js", _plotly),
         Mount(base + "/{version}", _KeptFiles(directory=assets.STATIC)),
     ]

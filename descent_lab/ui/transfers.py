@@ -4,7 +4,7 @@ import asyncio
 import mimetypes
 import re
 import tempfile
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Coroutine
 from contextlib import asynccontextmanager
 from functools import partial
 from pathlib import Path
@@ -32,17 +32,21 @@ _spooled: dict[Path, int] = {}
 
 
 async def _made(make: Callable[[], bytes], turns: asyncio.Semaphore, request: Request) -> bytes:
-    """The work ends if its visitor leaves."""
-
     async def in_turn() -> bytes:
         async with turns:
             return await jobs.result_of(make)
+
+    return await while_awaited(in_turn(), request)
+
+
+async def while_awaited(making: Coroutine[None, None, bytes], request: Request) -> bytes:
+    """The work ends if its visitor leaves."""
 
     async def departure() -> None:
         while (await request.receive())["type"] != "http.disconnect":
             pass
 
-    work, left = asyncio.create_task(in_turn()), asyncio.create_task(departure())
+    work, left = asyncio.create_task(making), asyncio.create_task(departure())
     await asyncio.wait([work, left], timeout=WAIT_SECONDS, return_when=asyncio.FIRST_COMPLETED)
     left.cancel()
     if work.cancel():

@@ -1,7 +1,8 @@
 """All that the server remembers about one open page."""
 
+import asyncio
 import secrets
-from collections import deque
+from collections import ChainMap, deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
@@ -92,6 +93,9 @@ class Visit:
     job: Any = None
     files: dict[str, Callable[[], bytes]] = field(default_factory=dict)
     """What its download buttons make, by file name."""
+    layer_subjects: ChainMap[str, Resolved] = field(default_factory=ChainMap)
+    """The runs that its page may ask basins and swarms of: this race's, and the last one's."""
+    layer_turn: asyncio.Lock = field(default_factory=asyncio.Lock)
 
 
 VISITS: WeakValueDictionary[str, Visit] = WeakValueDictionary()

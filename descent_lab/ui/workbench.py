@@ -1,12 +1,13 @@
 """What the race, lesson and compare pages share: address, edits, form and player."""
 
+from collections import ChainMap
 from collections.abc import Callable
 from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
 import streamlit as st
 
-from descent_lab.player import live
+from descent_lab.player import layers, live
 from descent_lab.player.packing import pack
 from descent_lab.player.parts import Part
 from descent_lab.scenario import links
@@ -128,7 +129,15 @@ def show_player(
     extras = {"error": workspace.error and str(workspace.error), "notice": notice} | (
         {"lesson": lesson} if lesson else {}
     )
-    bridge.show("player", race.manifest | extras, parts, place)
+    manifest = race.manifest | extras | {"layers": _offer_layers(race.scenario)}
+    bridge.show("player", manifest, parts, place)
+
+
+def _offer_layers(race: Resolved) -> list[str]:
+    """Where to ask for each run's layers. The page may still be asking about the last race."""
+    visit, subjects = current_visit(), layers.subjects(race)
+    visit.layer_subjects = ChainMap(dict(subjects), visit.layer_subjects.maps[0])
+    return [f"{visit.session}/{key}" for key, _ in subjects]
 
 
 def _queue_upload() -> None:

@@ -102,6 +102,10 @@ class Tab:
     def alert(self):
         return self.player.get_by_role("alert")
 
+    def layer_starts(self, kind):
+        """In the basins or the swarm on show. It is 0 while they are outdated."""
+        return int(self.page.locator(f".dl-{kind}").get_attribute("data-starts"))
+
     def seek(self, step):
         self.page.get_by_role("slider", name="Step", exact=True).fill(str(step))
         expect(self.player).to_have_attribute("data-step", str(step))

@@ -104,7 +104,7 @@ def test_a_long_absence_leaves_the_player_usable_and_a_recording_says_why_it_fai
         tab.button("Looping GIF").click()
         expect(tab.page.get_by_role("dialog").get_by_role("status")).to_have_text(
             "Nothing was saved. The server could not be reached. "
-            "Record again once the connection is back.",
+            "Try again once the connection is back.",
             timeout=90_000,
         )
 

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from tests.browser import test_connection, test_exports, test_pages, test_player
+from tests.browser import test_connection, test_exports, test_layers, test_pages, test_player
 from tests.browser.driver import SCHOOL, Tab, require
 
 FIREFOXES = ("firefox-esr", "firefox", "/Applications/Firefox.app/Contents/MacOS/firefox")
@@ -16,6 +16,7 @@ MAIN_TESTS = (
     test_player.test_a_click_puts_the_start_exactly_there_and_a_drag_carries_it,
     test_player.test_the_keyboard_drives_the_player,
     test_player.test_the_inspector_shows_this_steps_numbers,
+    test_layers.test_the_swarm_flows_down_and_back_and_leaves_when_it_blows_up,
     test_pages.test_a_typed_formula_races_and_a_slip_loses_nothing,
     test_pages.test_an_uploaded_file_is_fitted_and_its_text_stays_text,
     test_pages.test_a_lesson_has_a_link_and_opens_in_the_race,

@@ -26,7 +26,13 @@ function turnTo(stage) {
   player.update(stages[stage], darkness.matches ? "dark" : "light");
 }
 
-const player = new Player({ part: (key) => opened.get(key), send: null, turnTo, encoder: null });
+const player = new Player({
+  part: (key) => opened.get(key),
+  send: null,
+  turnTo,
+  encoder: null,
+  layers: null,
+});
 document.getElementById("stage")?.replaceChildren(player.root);
 darkness.addEventListener("change", () => turnTo(current));
 turnTo(0);

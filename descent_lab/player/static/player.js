@@ -12,6 +12,7 @@ import { Recorder } from "./recording/recorder.js";
 import { ContourPane } from "./views/contour.js";
 import { CurvesPane } from "./views/curves.js";
 import { LandscapePane } from "./views/landscape.js";
+import { Layers } from "./views/layers.js";
 import { SamplesPane } from "./views/samples.js";
 
 /**
@@ -21,6 +22,7 @@ import { SamplesPane } from "./views/samples.js";
  * @property {Send | null} send Null where no server can recompute anything.
  * @property {(stage: number) => void} turnTo
  * @property {string | null} encoder
+ * @property {string | null} layers Where the server works out basins and swarms.
  */
 
 /** @type {[Mode, string][]} */
@@ -67,6 +69,14 @@ export class Player {
       drag: send && drag,
       zoom: (view) => send?.({ action: "zoom", view }),
     });
+    this.layers = this.contour.layers = host.layers
+      ? new Layers(this.contour, host.layers, {
+          choose: (run) => this.setMode(this.mode, run),
+          change: () => this.#isBusy || this.#setSteps(),
+          release: () =>
+            !recorder.dialog.open && (clock.playing || clock.isAtEnd) && clock.restart(),
+        })
+      : null;
     this.landscape = new LandscapePane(stage);
     this.samples = new SamplesPane(stage);
     this.curves = new CurvesPane(stage);
@@ -169,6 +179,7 @@ export class Player {
     });
     const release = () => {
       this.#isBusy = false;
+      this.#setSteps();
       this.#rescale();
       this.#draw();
     };
@@ -226,6 +237,7 @@ export class Player {
     await Promise.all([
       this.samples.show(scene.samples),
       this.contour.show(parts.get(manifest.contour)),
+      this.layers?.ask(),
       this.curves.show(manifest.axes, wish),
     ]);
     if (scene !== lastScene) {
@@ -240,11 +252,15 @@ export class Player {
     for (const pane of this.panes) pane.invalidate();
     this.contour.coverPane();
 
-    clock.setSteps(manifest.steps);
+    this.#setSteps();
     const hasMoved = String(manifest.start) !== String(before?.start);
     if (scene.title !== lastScene?.title || isNewStage || (this.#replaysNext && hasMoved))
       clock.restart();
     if (hasMoved) this.#replaysNext = false;
+  }
+
+  #setSteps() {
+    if (this.manifest) this.clock.setSteps(Math.max(this.manifest.steps, this.layers?.steps ?? 0));
   }
 
   /**
@@ -285,6 +301,7 @@ export class Player {
    */
   setMode(mode, run) {
     this.#showMode(mode, run);
+    this.layers?.ask();
     this.host.send?.({ action: "watch", mode, run: this.inspector.index });
   }
 
@@ -299,6 +316,7 @@ export class Player {
     for (const [i, tab] of this.tabs.entries())
       tab.setAttribute("aria-pressed", String(MODES[i][0] === mode));
     if (run !== undefined) inspector.choice.selectedIndex = run;
+    this.layers?.show(manifest.layers ?? [], inspector.index);
     this.contour.overlay = {
       race: null,
       inspect: inspector.overlay,

@@ -125,6 +125,7 @@ class Mount {
       send,
       turnTo: (stage) => send({ action: "stage", stage }),
       encoder: here("../clip"),
+      layers: here("../layer"),
     });
   }
 }

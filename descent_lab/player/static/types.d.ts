@@ -1,6 +1,8 @@
-// The shapes of what Python sends. `manifest.py`, `parts.py` and `inspector.py` write them.
+// The shapes of what Python sends. `manifest.py`, `parts.py`, `layers.py` and `inspector.py` write them.
 
-type Numbers = (Float64Array | Float32Array | Uint32Array | Uint8Array) & { shape: number[] };
+type Numbers = (Float64Array | Float32Array | Uint32Array | Int16Array | Uint8Array) & {
+  shape: number[];
+};
 type Point = [number, number];
 type Box = [left: number, right: number, bottom: number, top: number];
 type Figure = { data: any[]; layout: any };
@@ -79,6 +81,34 @@ interface ContourMap {
   field: Record<"x" | "y" | "dx" | "dy" | "strength", Numbers>;
 }
 
+interface KeyEntry {
+  label: string;
+  title: string;
+  colours: string[];
+}
+
+interface Layer {
+  key: KeyEntry[];
+  /** How many starts to ask for next, if more are worth it. */
+  finer: number | null;
+}
+
+interface Basins extends Layer {
+  view: Box;
+  /** Rows from the top, columns, and RGBA. */
+  pixels: Numbers;
+}
+
+interface Swarm extends Layer {
+  step: Numbers;
+  /** Frames, axes, dots. Their running sums are places, counted in `spacing` from `origin`. */
+  moves: Numbers;
+  origin: Point;
+  spacing: Point;
+  colour: Numbers;
+  colours: string[];
+}
+
 interface Axes {
   measures: Record<string, any>;
   progress: Record<string, { even: any; log: any }>;
@@ -117,6 +147,7 @@ interface Manifest {
   probe: string | null;
   points: string | null;
   inspectors: (string | null)[];
+  layers?: string[];
   lesson?: LessonStage;
   error?: string | null;
   notice?: string | null;

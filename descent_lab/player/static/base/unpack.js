@@ -4,6 +4,7 @@ const ARRAYS = {
   float64: Float64Array,
   float32: Float32Array,
   uint32: Uint32Array,
+  int16: Int16Array,
   uint8: Uint8Array,
 };
 

@@ -1,11 +1,12 @@
 // Lays the player's own views out as one picture, at any moment of the race.
 
 import { formatCount } from "../base/dom.js";
-import { freshPen, label, marker } from "../base/marks.js";
+import { FONT, freshPen, label, marker } from "../base/marks.js";
 import { snapshot } from "../base/plotly.js";
 
 const GAP = 10;
 const TITLE = 34;
+const KEY_SIZE = 14;
 
 export class Film {
   canvas = document.createElement("canvas");
@@ -47,8 +48,31 @@ export class Film {
       left + column * Math.floor(i / perColumn),
       top + this.line * ((i % perColumn) + 0.5),
     ]);
+    const height = Math.max(y + rowHeight, top + perColumn * this.line);
+    this.key = this.#laidOutKey(height + this.line / 2, width);
     /** @type {Point} */
-    this.size = [width, Math.max(y + rowHeight, top + perColumn * this.line) + GAP];
+    this.size = [width, (this.key.at(-1)?.y ?? height - this.line / 2) + this.line / 2 + GAP];
+  }
+
+  /**
+   * The views' own keys, in lines that wrap.
+   * @param {number} y
+   * @param {number} width
+   */
+  #laidOutKey(y, width) {
+    const pen = /** @type {CanvasRenderingContext2D} */ (this.canvas.getContext("2d"));
+    const size = KEY_SIZE * this.stage.unit;
+    pen.font = `${size}px ${FONT}`;
+    const entries = this.panes.flatMap(({ legend }) =>
+      legend ? [{ label: legend.title, colours: [] }, ...legend.key] : [],
+    );
+    let next = GAP;
+    return entries.map(({ label: text, colours }) => {
+      const length = size * (colours.length + 1.3) + pen.measureText(text).width;
+      if (next > GAP && next + length > width) [next, y] = [GAP, y + this.line];
+      next += length;
+      return { text, colours, size, x: next - length, y };
+    });
   }
 
   /** @param {number} ratio Pixels of the picture to a CSS pixel. */
@@ -76,7 +100,7 @@ export class Film {
     );
     this.panes.forEach((pane, i) => {
       pane.draw(time);
-      for (const layer of [this.#backdrops[i], pane.trailCanvas, pane.headCanvas])
+      for (const layer of pane.sheets(this.#backdrops[i]))
         pen.drawImage(layer, this.places[i][0], this.places[i][1], ...pane.size);
     });
     label(pen, this.title, [GAP + 4, TITLE / 2], { colour: theme.ink, size: 18 });
@@ -94,6 +118,15 @@ export class Film {
         weight: 400,
       });
     });
+    for (const { text, colours, size, x, y } of this.key) {
+      for (const [i, fill] of colours.entries())
+        marker(pen, [x + size * (i + 0.5), y], { shape: "square", radius: size / 2, fill });
+      label(pen, text, [x + size * (colours.length + 0.3), y], {
+        colour: theme.ink,
+        size,
+        weight: 400,
+      });
+    }
     return new Promise((resolve, reject) => {
       this.canvas.toBlob(
         (blob) =>

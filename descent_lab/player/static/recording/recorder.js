@@ -1,6 +1,7 @@
 // Stills and clips. Frames are drawn at fixed times, so a slow machine only takes longer.
 
 import { download, h, setText } from "../base/dom.js";
+import { request } from "../server/request.js";
 import { Film } from "./film.js";
 
 const LONGEST_SECONDS = 30;
@@ -86,6 +87,7 @@ export class Recorder {
     const { signal } = this.#job;
     this.#report("Preparing…");
     try {
+      await this.player.layers?.finished(signal);
       const file = await this.player.borrow(() =>
         make(new Film(panes, this.player.stage, this.player.title), signal),
       );
@@ -131,25 +133,7 @@ export class Recorder {
     }
     this.#report("Encoding…");
     const address = `${this.encoder}?format=${format}&rate=${rate}&pause=${Math.round(FINAL_PAUSE_SECONDS * rate)}`;
-    return encoded(address, new Blob(body, { type: "application/x-frames" }), signal);
+    const frames = new Blob(body, { type: "application/x-frames" });
+    return request(address, { method: "POST", body: frames, signal });
   }
-}
-
-/**
- * @param {string} address
- * @param {Blob} frames
- * @param {AbortSignal} signal
- */
-async function encoded(address, frames, signal) {
-  let refusal = "The server could not be reached. Record again once the connection is back.";
-  try {
-    const response = await fetch(address, { method: "POST", body: frames, signal });
-    if (response.ok) return await response.blob();
-    if (response.status === 400) refusal = await response.text();
-    else if (response.status === 413) refusal = "The clip is too large for this server.";
-    else if (response.status < 502) refusal = `The server answered ${response.status}.`;
-  } catch {
-    // Each browser has its own words for a lost network, and none is plain.
-  }
-  throw new Error(refusal);
 }

@@ -17,6 +17,7 @@ import { flatTrail } from "./trail.js";
 /** @typedef {(pen: CanvasRenderingContext2D, plane: import("../base/plotly.js").Plane, time: number) => void} Overlay */
 
 const MOST_LABELS = 8;
+const CLEAR = "rgba(0,0,0,0)";
 /** @type {Record<string, Point>} */
 const NUDGES = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
@@ -26,6 +27,7 @@ export class ContourPane extends Pane {
   /** @type {Box | null} The user's zoom, if any. */ view = null;
   /** @type {Point} */ start = [0, 0];
   /** @type {Overlay | null} */ overlay = null;
+  /** @type {import("./layers.js").Layers | null} */ layers = null;
   showsField = false;
   follows = false;
   #isDragging = false;
@@ -97,6 +99,13 @@ export class ContourPane extends Pane {
 
   /** @param {Figure} figure */
   framed({ data, layout }) {
+    if (this.layers?.showsBasins) {
+      // The basins take the place of the terrain's shading, below its lines and marks.
+      const [terrain, ...marks] = data;
+      const line = { ...terrain.line, color: `${this.stage.theme.ink}50` };
+      data = [{ ...terrain, line, contours: { ...terrain.contours, coloring: "none" } }, ...marks];
+      layout = { ...layout, paper_bgcolor: CLEAR, plot_bgcolor: CLEAR };
+    }
     if (!this.view) return { data, layout };
     const [xaxis, yaxis] = [
       { ...layout.xaxis, range: this.view.slice(0, 2) },
@@ -114,8 +123,26 @@ export class ContourPane extends Pane {
     return /** @type {import("../base/plotly.js").Plane} */ (planeOf(this.plot));
   }
 
+  /** @param {number} time */
+  draw(time) {
+    super.draw(time);
+    const mapping = this.isVisible && this.mapping();
+    if (mapping) this.layers?.draw(mapping, time);
+  }
+
+  /** @param {CanvasImageSource} backdrop */
+  sheets(backdrop) {
+    const [, ...paths] = super.sheets(backdrop);
+    return [...(this.layers?.around(backdrop) ?? [backdrop]), ...paths];
+  }
+
+  get legend() {
+    return this.layers?.key.length ? this.layers : null;
+  }
+
   project() {
     const { plane } = this;
+    this.layers?.repaint();
     const [x, y] = [plane.x(this.start[0]), plane.y(this.start[1])];
     const [left, right, bottom, top] = plane.frame;
     if (!this.#isDragging) {

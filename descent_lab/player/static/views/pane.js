@@ -100,6 +100,19 @@ export class Pane {
    */
   paintOver(_pen, _time) {}
 
+  /**
+   * What a picture of this view is made of, from the bottom up.
+   * @param {CanvasImageSource} backdrop Plotly's part.
+   */
+  sheets(backdrop) {
+    return [backdrop, this.trailCanvas, this.headCanvas];
+  }
+
+  /** @returns {{title: string, key: KeyEntry[]} | null} What its colours mean, besides the runs'. */
+  get legend() {
+    return null;
+  }
+
   invalidate() {
     this.#mapping = "";
   }
