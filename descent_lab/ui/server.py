@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import importlib
 import tomllib
 import webbrowser
 from collections.abc import AsyncIterator, Iterator
@@ -20,7 +21,6 @@ from starlette.types import Scope
 from descent_lab import jobs
 from descent_lab.jobs.memory import use_one_heap
 from descent_lab.player import assets
-from descent_lab.surfaces.data.table import read_table
 from descent_lab.ui import layer_route, transfers, upkeep
 from descent_lab.ui.main import main
 
@@ -55,7 +55,8 @@ async def _lifespan(app: Any) -> AsyncIterator[None]:
     upkeep.send_without_delay(loop)
     upkeep.start_afresh()
     assets.zipped_plotly()
-    read_table(b"x,y\n1,2\n3,5\n")  # So that the first upload need not wait for its libraries.
+    # The first upload would spend its time in the server on loading CleverCSV.
+    importlib.import_module("descent_lab.surfaces.data.table.dialect")
     # What start-up made lives for good, so later collections need not walk through it.
     gc.collect()
     gc.freeze()

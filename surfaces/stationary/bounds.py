@@ -87,10 +87,9 @@ class Bounds:
         count = boxes.number
         with_centres = Boxes(np.tile(boxes.centre, 2), np.hstack([boxes.radius, 0 * boxes.radius]))
         (_, *derivatives), notes = self.enclose(with_centres, HESSIAN)
-        in_hole, at_edge, kinks = (
-            np.broadcast_to(note, 2 * count)[:count]
-            for note in (notes.in_hole, notes.at_edge, notes.kinks)
-        )
+        in_hole = np.broadcast_to(notes.in_hole, 2 * count)[:count]
+        at_edge = np.broadcast_to(notes.at_edge, 2 * count)[:count]
+        kinks = np.broadcast_to(notes.kinks, 2 * count)[:count]
         gx, gy, *hessian = (derivative[:count] for derivative in derivatives)
         at_centre = derivatives[0][count:], derivatives[1][count:]
 

@@ -1,7 +1,6 @@
 """Interval arithmetic on many boxes at once. Every result is rounded outwards."""
 
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -130,16 +129,16 @@ class Arithmetic:
 
     def __init__(self, sides: NDArray[np.int64] | None = None, kinks: int = 0) -> None:
         self.sides, self.most_kinks = sides, kinks
-        self.kinks: Any = 0
-        self.at_edge: Any = np.False_
+        self.kinks: Integers = np.array(0)
+        self.at_edge: Flags = np.array(False)
         """The box reaches a pole, or the edge of a function's domain."""
-        self.in_hole: Any = np.False_
+        self.in_hole: Flags = np.array(False)
         """All of the box is outside the domain."""
-        self.exponent: Any = 0.0
+        self.exponent: Floats = np.array(0.0)
         """The largest argument of an exponential."""
 
     @property
-    def is_rough(self) -> Any:
+    def is_rough(self) -> Flags:
         return self.at_edge | (self.kinks > 0)
 
     add = staticmethod(Interval.__add__)

@@ -1,8 +1,9 @@
 """One formula in three arithmetics, and the size of the region in which it is examined."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from descent_lab.surfaces.arrays import Floats
 from descent_lab.surfaces.formula.compiler import Functions
@@ -22,7 +23,7 @@ class Scope(NamedTuple):
     size: Floats
     """Shape (2, 1)."""
 
-    def valley_at(self, place: Any) -> Valley | None:
+    def valley_at(self, place: ArrayLike) -> Valley | None:
         """Across an axis along which f is smooth and provably curved there."""
         box = Boxes.around(place, 1e-12 * self.size)
         (*_, xx, _, yy), notes = self.bounds.enclose(box, HESSIAN)

@@ -114,4 +114,5 @@ def test_a_race_loads_no_library_that_it_does_not_use():
     command = [sys.executable, "-X", "importtime", "-m", "descent_lab", "run", "examples/race.json"]
     log = subprocess.run(command, capture_output=True, text=True, cwd=ROOT, check=True).stderr
     loaded = {line.rpartition(" ")[2] for line in log.splitlines()}
-    assert "sympy" in loaded and not loaded & {"av", "clevercsv", "pandas", "plotly", "streamlit"}
+    assert "sympy" in loaded
+    assert not loaded & {"av", "chardet", "clevercsv", "pandas", "plotly", "streamlit"}

@@ -28,13 +28,14 @@ WATCHED = """
 import gc, sys
 from starlette.responses import PlainTextResponse
 from descent_lab.cli import main
+from descent_lab.player import live
 from descent_lab.ui import server, transfers, upkeep
 from streamlit.runtime.uploaded_file_manager import UploadedFileRec
 from descent_lab.surfaces.data.points import Points
 
 async def count(request):
     kept = [item for item in gc.get_objects() if isinstance(item, Points | UploadedFileRec)]
-    return PlainTextResponse(str(len(kept)))
+    return PlainTextResponse(str(len(live._parts if request.query_params else kept)))
 
 server._plotly, transfers.STALL_SECONDS, upkeep.SWEEP_SECONDS = count, 8, 0.5
 main(sys.argv[1:])
@@ -123,6 +124,24 @@ def test_a_visitors_data_is_freed_with_the_visit(server):
                 await asyncio.sleep(0.5)
 
     awaited(scene())
+
+
+def test_the_cache_of_races_goes_with_the_last_visitor():
+    async def scene(server):
+        def parts():
+            return int(fetch(f"{server.url}/lab/count/plotly.min.js?parts"))
+
+        student, at_first = Student(server.url, RACE), parts()
+        await student.open()
+        assert parts() > at_first > 0
+        await student.socket.close()
+        async with asyncio.timeout(30):
+            while parts() != at_first:
+                await asyncio.sleep(0.5)
+
+    options = ("--no-browser", "--port", "{port}")
+    with Server(sys.executable, "-c", WATCHED, *options, cwd=ROOT) as server:
+        awaited(scene(server))
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs signals")

@@ -1,7 +1,5 @@
 """From bytes to text."""
 
-import chardet
-
 from descent_lab.surfaces.errors import SurfaceError
 
 ENCODINGS = {
@@ -27,6 +25,8 @@ DETECTED = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "windows-1
 
 
 def decode(content: bytes, encoding: str | None = None) -> str:
+    import chardet  # Slow to load, and most commands read no table.
+
     encoding = encoding or chardet.detect(content, include_encodings=DETECTED)["encoding"]
     if encoding is None:
         raise SurfaceError("this is not a text file. From a spreadsheet, save it as CSV.")
