@@ -10,6 +10,7 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Any
 
+import cloudpickle
 import streamlit as st
 from starlette.middleware import Middleware
 from starlette.requests import Request
@@ -21,7 +22,7 @@ from starlette.types import Scope
 from descent_lab import jobs
 from descent_lab.jobs.memory import use_one_heap
 from descent_lab.player import assets
-from descent_lab.ui import layer_route, transfers, upkeep
+from descent_lab.ui import compare_page, layer_route, toolbar, transfers, upkeep, uploads
 from descent_lab.ui.main import main
 
 FOR_GOOD = {"Cache-Control": "public, max-age=31536000, immutable"}
@@ -55,6 +56,9 @@ async def _lifespan(app: Any) -> AsyncIterator[None]:
     upkeep.send_without_delay(loop)
     upkeep.start_afresh()
     assets.zipped_plotly()
+    # To find these pages' tasks by name, a worker would load Streamlit: 30 MB and half a second.
+    for page in (compare_page, toolbar, uploads):
+        cloudpickle.register_pickle_by_value(page)
     # The first upload would spend its time in the server on loading CleverCSV.
     importlib.import_module("descent_lab.surfaces.data.table.dialect")
     # What start-up made lives for good, so later collections need not walk through it.

@@ -126,6 +126,24 @@ def test_a_visitors_data_is_freed_with_the_visit(server):
     awaited(scene())
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="reads the processes' maps")
+def test_no_worker_loads_streamlit(server):
+    def has_protobuf(process):
+        return any("_upb" in mapped.path for mapped in process.memory_maps())
+
+    async def scene():
+        student, comparing = await exporting(server), Student(server.url, RACE, "compare")
+        await student.download("standings.csv")
+        await student.edit({"action": "set", "path": "surface", "value": "upload"})
+        await student.upload("csv", "own.csv", b"a,b\n" + b"1,2\n2,5\n4,6\n" * 10_000)
+        await comparing.open()
+        assert not student.errors + comparing.errors
+
+    awaited(scene())
+    assert has_protobuf(server.process) and server.workers()
+    assert not any(map(has_protobuf, server.workers()))
+
+
 def test_the_cache_of_races_goes_with_the_last_visitor():
     async def scene(server):
         def parts():
