@@ -37,7 +37,7 @@ picture: .venv/dev.stamp
 	$(BIN)/python -m docs.record_picture
 
 reference: .venv/peers.stamp
-	$(BIN)/python tests/optimizers/make_reference.py
+	$(BIN)/python -m tests.optimizers.make_reference
 
 $(BIN)/python:
 	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Descent Lab needs Python 3.11+. Try: make PYTHON=python3.11")'

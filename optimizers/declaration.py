@@ -1,11 +1,17 @@
 """Everything that is said about an optimizer, said once."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any, NamedTuple
+from types import SimpleNamespace
+from typing import Any, NamedTuple, TypeAlias
 
-from descent_lab.optimizers.engine.rules import Joint, PerCoordinate
 from descent_lab.optimizers.parameters import Parameter
+from descent_lab.optimizers.rules import Rule
+
+Step: TypeAlias = SimpleNamespace
+"""A rule's variables after a step. `old` has the point and the state before it."""
+Reading: TypeAlias = Callable[[Step], Any]
 
 
 class Family(StrEnum):
@@ -20,15 +26,20 @@ class Family(StrEnum):
 
 
 class Term(NamedTuple):
-    """A quantity that a step explains: its key, its symbol in LaTeX, and what it is."""
+    """A quantity that the inspector shows: its key, its symbol in LaTeX, and what it is."""
 
     name: str
     symbol: str
     meaning: str
+    of: Reading | None = None
+    """Unless the rule has a variable of that name."""
 
 
 GRADIENT = Term("g", "g", "gradient")
-EFFECTIVE_RATE = Term("rate", r"\eta_{\text{eff}}", "effective rate")
+
+
+def effective_rate(of: Reading | None = None) -> Term:
+    return Term("rate", r"\eta_{\text{eff}}", "effective rate", of)
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,11 +54,13 @@ class Optimizer:
     paper: str
     pytorch: str
     parameters: tuple[Parameter, ...]
-    rule: PerCoordinate | Joint
+    rule: Rule
     parts: tuple[Term, ...]
     readouts: tuple[Term, ...] = (GRADIENT,)
-    foil: str = ""
-    """What the rule's foil shows."""
+    drawn: Mapping[str, Reading] = field(default_factory=dict)
+    """What else the inspector draws, such as the quadratic `model` or an `alternative` step."""
+    alternative: str = ""
+    """What the alternative step is."""
     descends: bool = False
     """The loss never rises, so a run that is at a minimum stays there."""
     patience: int | None = None
@@ -69,6 +82,11 @@ class Optimizer:
     @property
     def is_judged_every_step(self) -> bool:
         return self.descends or self.patience == 1
+
+    @property
+    def is_fusable(self) -> bool:
+        """Whether each step is the same arithmetic, so that it can be recorded."""
+        return not (self.is_judged_every_step or self.family == Family.OWN)
 
     def parameter(self, name: str) -> Parameter:
         return next(parameter for parameter in self.parameters if parameter.name == name)

@@ -3,19 +3,21 @@
 The fastest rate would sit at the edge of stability and blow up as soon as the start moved.
 """
 
-from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from descent_lab.optimizers import OPTIMIZERS
+from descent_lab.optimizers.algebra import norm
+from descent_lab.optimizers.arrays import Flag, Floats
 from descent_lab.optimizers.declaration import Optimizer
-from descent_lab.optimizers.engine.block import Block
-from descent_lab.optimizers.engine.loop import STEPS_PER_BLOCK, Task, descend
-from descent_lab.optimizers.engine.objective import Objective
-from descent_lab.optimizers.engine.oracle import PLAIN, Conditions
+from descent_lab.optimizers.engine.batches import descend, paths
+from descent_lab.optimizers.methods.bfgs import BFGS
+from descent_lab.optimizers.problem import Problem
+from descent_lab.optimizers.stopping.measures import distance_from_centre
 from descent_lab.optimizers.stopping.status import Status
-from descent_lab.optimizers.stopping.verdicts import distance_from_centre
+from descent_lab.optimizers.task import PLAIN, Conditions, Task
+
+Point = tuple[float, ...]
 
 TRIAL_STEPS = 480
 DEADLINES = (60, 110, 200)
@@ -25,17 +27,15 @@ CLOSE_ENOUGH = 1e-3
 ROUND_DIGITS = (1, 1.5, 2, 3, 5, 7)
 
 
-def natural_rate(optimizer: Optimizer, objective: Objective, start: tuple[float, float]) -> float:
+def natural_rate(optimizer: Optimizer, problem: Problem, start: Point) -> float:
     """The rate at which the first step would cross the whole surface."""
-    tiny = 1e-3 * min(objective.scale.size) / max(objective.scale.slope, 1.0)
-    task = Task(optimizer, objective, optimizer.defaults | {"lr": tiny}, 1, 0)
-    x, y = _trials(task, np.array(start, dtype=float))[..., -1, 0]
-    width, height = objective.scale.size
-    length = np.hypot((x - start[0]) / width, (y - start[1]) / height)
+    tiny = 1e-3 * min(problem.scale.size) / max(problem.scale.slope, 1.0)
+    task = Task(optimizer, problem, optimizer.defaults | {"lr": tiny}, 1, 0)
+    length = norm((paths(task, np.array(start))[-1, :, 0] - start) / problem.scale.size)
     return float(np.clip(tiny / length, 1e-90, 1e90)) if 0 < length < np.inf else 1.0
 
 
-def round_rates(low: float, high: float) -> Any:
+def round_rates(low: float, high: float) -> Floats:
     decades = range(int(np.floor(np.log10(low))), int(np.ceil(np.log10(high))) + 1)
     rates = np.array([float(f"{digit}e{decade}") for decade in decades for digit in ROUND_DIGITS])
     return rates[(low <= rates) & (rates <= high)]
@@ -45,23 +45,22 @@ class Bottom(NamedTuple):
     """The bottom of a start's own valley. Where there is none, the lowest loss in view."""
 
     loss: float
-    point: tuple[float, float] | None
+    point: Point | None
 
 
-def bottom_below(objective: Objective, start: tuple[float, float]) -> Bottom:
-    careful = OPTIMIZERS["bfgs"]
-    end = descend(Task(careful, objective, careful.defaults | {"line_search": "exact"}, 60), *start)
-    x, y = end.point[:, 0]
-    if distance_from_centre(objective, x, y) > 1 or end.status[0] == Status.UNBOUNDED:
-        return Bottom(objective.scale.lowest, None)
-    return Bottom(float(objective.value(x, y)), (x, y))
+def bottom_below(problem: Problem, start: Point) -> Bottom:
+    end = descend(
+        Task(BFGS, problem, BFGS.defaults | {"line_search": "exact"}, 60), np.array(start)
+    )
+    p = end.point[:, 0]
+    if distance_from_centre(problem, p) > 1 or end.status[0] == Status.UNBOUNDED:
+        return Bottom(problem.scale.lowest, None)
+    return Bottom(float(problem.value(p)), tuple(p.tolist()))
 
 
-def default_target(
-    objective: Objective, start: tuple[float, float], bottom: Bottom, is_fit: bool = False
-) -> float:
+def default_target(problem: Problem, start: Point, bottom: Bottom, is_fit: bool = False) -> float:
     """Nearly all the way down from the start; with no bottom, an escape."""
-    fall = abs(objective.value(*np.array(start)) - bottom.loss) or 1.0
+    fall = abs(problem.value(np.array(start, dtype=float)) - bottom.loss) or 1.0
     margin = CLOSE_ENOUGH * fall if bottom.point else 0.1 * fall
     if is_fit:
         # On unscaled data, nearly all of the fall is over while the fit is still useless.
@@ -69,24 +68,7 @@ def default_target(
     return round(float(bottom.loss + margin), -int(np.floor(np.log10(margin / 2))))
 
 
-def _trials(task: Task, starts: Any) -> Any:
-    """x and y at every step, shape (2, steps + 1, rows). A run that has ended stays where it is."""
-    trails, last = np.empty((2, task.steps + 1, starts[0].size)), np.zeros(starts[0].size, int)
-
-    def record(block: Block) -> Any:
-        last[block.rows] = step = min(block.last, task.steps)
-        points = np.reshape([block.xs, block.ys], (2, len(block.xs), -1))
-        trails[:, block.first : step + 1, block.rows] = points[:, : step + 1 - block.first]
-        return np.full(np.shape(block.xs[0]), step == task.steps)[()]
-
-    # Stopped short of their budget, the trials cost no verdicts.
-    descend(replace(task, steps=task.steps + 2 * STEPS_PER_BLOCK), starts[0], starts[1], record)
-    for row in np.flatnonzero(last < task.steps):
-        trails[:, last[row] :, row] = trails[:, last[row], row, None]
-    return trails
-
-
-def _settling(left: Any, reach: Any, left_from_bottom: Any) -> tuple[Any, Any]:
+def _settling(left: Floats, reach: Floats, left_from_bottom: Floats) -> tuple[Flag, Floats]:
     """When each rate has arrived, and its score. `left` is the share of the fall still to go."""
     worst_from_here = np.maximum.accumulate(left[::-1])[::-1]
     score = worst_from_here[-20]
@@ -101,7 +83,7 @@ def _settling(left: Any, reach: Any, left_from_bottom: Any) -> tuple[Any, Any]:
     return (worst_from_here <= CLOSE_ENOUGH) & is_safe, score
 
 
-def _jittering(left: Any, reach: Any) -> tuple[Any, Any]:
+def _jittering(left: Floats, reach: Floats) -> tuple[Flag, Floats]:
     """On batches no rate stays at the bottom. The best weighs its jitter against its progress."""
     score = np.where(reach <= 0.9, left[len(left) // 2 :].mean(axis=0), np.inf)
     is_safe = np.append(np.isfinite(score[1:]), False)
@@ -109,7 +91,7 @@ def _jittering(left: Any, reach: Any) -> tuple[Any, Any]:
     return (worst_from_here <= CLOSE_ENOUGH) & is_safe, np.where(is_safe, score, np.inf)
 
 
-def _escaping(left: Any, is_outside: Any, is_in_hole: Any) -> tuple[Any, Any]:
+def _escaping(left: Floats, is_outside: Flag, is_in_hole: Flag) -> tuple[Flag, Floats]:
     """With no bottom, arriving is leaving downhill, be it out of the view or into a hole."""
     leaves = is_outside & (left < 1) | (left <= 0) | is_in_hole & np.roll(left < 1, 1, axis=0)
     arrived = np.logical_or.accumulate(leaves)
@@ -119,33 +101,33 @@ def _escaping(left: Any, is_outside: Any, is_in_hole: Any) -> tuple[Any, Any]:
 @np.errstate(all="ignore")
 def default_rate(
     optimizer: Optimizer,
-    objective: Objective,
-    start: tuple[float, float],
+    problem: Problem,
+    start: Point,
     bottom: Bottom,
     conditions: Conditions = PLAIN,
 ) -> float:
-    objective = objective.for_trials()
-    natural = natural_rate(optimizer, objective, start)
+    problem = problem.for_trials()
+    natural = natural_rate(optimizer, problem, start)
     if not optimizer.rate_can_vary:
         return float(round_rates(natural / 500, natural / 50)[-1])
     rates = round_rates(1e-6 * natural, natural / 2)
-    starts: list[Any] = [start]
+    starts = [np.array(start, dtype=float)]
     settles = bottom.point is not None and not conditions.is_random
     if settles:
         # Each rate also runs from just beside the bottom, to show whether it could stay there.
         starts.append(np.average(np.array([start, bottom.point]), axis=0, weights=(1, 999)))
     task = Task(
         optimizer,
-        objective,
+        problem,
         optimizer.defaults | {"lr": np.tile(rates, len(starts))},
         TRIAL_STEPS,
         conditions=conditions,
     )
-    x, y = _trials(task, np.repeat(starts, len(rates), axis=0).T)
-    f = objective.value(x[::SAMPLING], y[::SAMPLING])
+    p = paths(task, np.repeat(starts, len(rates), axis=0).T).swapaxes(0, 1)
+    f = problem.value(p[:, ::SAMPLING])
     left = np.nan_to_num((f - bottom.loss) / (abs(f[0, 0] - bottom.loss) + 1e-300), nan=np.inf)
     left, left_from_bottom = np.hsplit(left, [len(rates)])
-    distance = np.nan_to_num(distance_from_centre(objective, x, y), nan=np.inf)[:, : len(rates)]
+    distance = np.nan_to_num(distance_from_centre(problem, p[..., : len(rates)]), nan=np.inf)
     if settles:
         arrived, score = _settling(left, distance.max(axis=0), left_from_bottom)
     elif bottom.point:

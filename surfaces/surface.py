@@ -1,16 +1,12 @@
 """A surface with its parameters bound: what is descended and drawn."""
 
-from collections.abc import Iterator
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from descent_lab.surfaces.allowance import checkpoint
-from descent_lab.surfaces.errors import SurfaceError
 from descent_lab.surfaces.stationary.census import Census
-from descent_lab.surfaces.stationary.prover import Prover, kind_at
+from descent_lab.surfaces.stationary.prover import Prover
 from descent_lab.surfaces.view import View
 
 
@@ -24,8 +20,6 @@ class Scale(NamedTuple):
 
 class Surface:
     """`cost` is about the number of array operations in one evaluation."""
-
-    is_elementwise = True
 
     def __init__(
         self,
@@ -61,33 +55,3 @@ class Surface:
     def census(self) -> Census:
         """The stationary points in the surface's own view."""
         return self.prover.census(self.view)
-
-    def kind_at(self, x: Any, y: Any, reach: Any) -> NDArray[np.int8]:
-        return kind_at(self.prover, self.view, x, y, reach)
-
-    def stationary_near(self, x: Any, y: Any) -> tuple[NDArray[np.int8], Any]:
-        nearest = self.census.nearest(x, y)
-        kinds, places = np.zeros(len(x), np.int8), np.full((2, len(x)), np.nan)
-        rows = np.flatnonzero(nearest >= 0)
-        kinds[rows] = self.census.marks.kind[nearest[rows]]
-        places[:, rows] = self.census.foot(nearest[rows], x[rows], y[rows])
-        return kinds, places
-
-    def overflows(self, x: Any, y: Any) -> Any:
-        return self.prover.overflows(x, y)
-
-    def rounding(self, x: Any, y: Any) -> Any:
-        return self.prover.rounding(x, y)
-
-    def precise_value(self, x: float, y: float) -> float:
-        return self.prover.precise_value(x, y)
-
-    def hessian_determinant(self, x: Any, y: Any) -> Any:
-        return np.full(np.shape(x), np.nan)[()]
-
-    def batch_gradients(self, batch_size: int, seed: int) -> Iterator[Any]:
-        raise SurfaceError("only a loss from data has samples to put in batches.")
-
-    def for_trials(self) -> "Surface":
-        checkpoint()
-        return self

@@ -93,7 +93,7 @@ def _minima(scenario: Resolved) -> Census:
 
 def basins(scenario: Resolved, runner: Runner, size: int) -> Progress[Basins]:
     size = check.number("size", size, 2, LARGEST_SIZE, whole=True)
-    runner.admit(work_of(scenario, size * size), "size")
+    runner.admit(scenario, work_of(scenario, size * size), "size")
     if runner.for_page and size * size * len(scenario.optimizers) > MOST_CELLS_IN_PAGE:
         raise ScenarioError(
             "size",

@@ -1,10 +1,15 @@
 """Estimates of work, in steps of a first-order method on a small formula: about 15 ns each."""
 
-from descent_lab.scenario.model import Entry, Resolved
+from descent_lab.scenario.model import Entry, FittedSurface, Resolved
 from descent_lab.scenario.resolve import effort
 
 FEWEST_ROWS = 1000
 """A step of a small batch costs as much as one of this many rows."""
+
+
+def is_fused(scenario: Resolved, entry: Entry) -> bool:
+    """Whether the kernel runs it, known without building the surface."""
+    return entry.optimizer.is_fusable and not isinstance(scenario.surface, FittedSurface)
 
 
 def step_cost(scenario: Resolved, entry: Entry) -> float:

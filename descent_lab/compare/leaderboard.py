@@ -69,9 +69,7 @@ class Leaderboard(Result):
 
 
 def _evaluations(scenario: Resolved, entry: Entry, starts: Floats) -> Floats:
-    return measure(
-        task_of(scenario, entry), starts[0], starts[1], scenario.target
-    ).evaluations_to_target
+    return measure(task_of(scenario, entry), starts, scenario.target).evaluations_to_target
 
 
 def _random_starts(scenario: Resolved, count: int) -> Floats:
@@ -91,7 +89,7 @@ def leaderboard(
     count = check.number("starts", starts, 1, MOST_STARTS, whole=True)
     seeds = check.number("seeds", seeds, 1, MOST_SEEDS, whole=True)
     repeats = [seeds if entry.noise or entry.batch_size else 1 for entry in scenario.optimizers]
-    runner.admit(max(repeats) * 2 * work_of(scenario, count), "starts")
+    runner.admit(scenario, max(repeats) * 2 * work_of(scenario, count), "starts")
     points = yield from runner.call(partial(_random_starts, scenario, count))
     results = yield from runner.gather_groups(
         [

@@ -7,7 +7,7 @@ import numpy as np
 from descent_lab.optimizers.default_rate import natural_rate
 from descent_lab.optimizers.parameters import Kind, Parameter
 from descent_lab.scenario.model import Entry, Resolved
-from descent_lab.scenario.resolve import surface_of
+from descent_lab.scenario.resolve import problem_of
 from descent_lab.surfaces.arrays import Floats
 
 LONGEST_MEMORY = 0.999
@@ -57,8 +57,8 @@ def _declared(scenario: Resolved, entry: Entry, parameter: Parameter, decades: i
     """A rate that is chosen for each surface spans `decades`, up to ten times its natural size."""
     if parameter.default is not None:
         return Range(parameter.kind, *parameter.useful_range)
-    surface = surface_of(scenario.surface)
-    top = 10 * natural_rate(entry.optimizer, surface, surface.start)
+    problem = problem_of(scenario.surface)
+    top = 10 * natural_rate(entry.optimizer, problem, problem.surface.start)
     ends = np.clip(_rounded(top * np.array([10.0**-decades, 1])), parameter.low, parameter.high)
     return Range("log", *ends.tolist())
 

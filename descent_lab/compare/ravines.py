@@ -1,6 +1,6 @@
 """Steps against the ravine's condition number, with each method tuned at each point."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -9,11 +9,10 @@ import numpy as np
 from descent_lab.compare.cost import work_of
 from descent_lab.compare.result import Record, Result, as_count, with_params
 from descent_lab.compare.runner import Progress, Runner
-from descent_lab.compare.scores import measure
 from descent_lab.compare.search import best_settings
 from descent_lab.race.run import labels_of
 from descent_lab.scenario.model import Entry, NamedSurface, Resolved, Scenario
-from descent_lab.scenario.resolve import resolve, task_of
+from descent_lab.scenario.resolve import resolve
 from descent_lab.surfaces.arrays import Floats
 
 CONDITIONS = (3, 10, 30, 100, 300, 1000)
@@ -91,15 +90,8 @@ def _ravine(scenario: Resolved, condition: int) -> Resolved:
 
 
 def _quickest(race: Resolved, entry: Entry) -> tuple[dict[str, Any], float]:
-    """The best settings and their steps. The first to touch the target mostly stays there, which
-    one run can confirm. Only otherwise must every trial be run to its end.
-    """
-    guess = best_settings(race, entry, "steps", True, SPREADS)
-    settings, steps = guess.trials[guess.best], guess.scores.to_target[guess.best]
-    task = replace(task_of(race, entry), settings={**entry.params, **settings})
-    if np.isinf(steps) or measure(task, *race.start, TARGET).to_target[0] == steps:
-        return settings, steps
-    tuned = best_settings(race, entry, "steps", False, SPREADS)
+    """The best settings and their steps."""
+    tuned = best_settings(race, entry, "steps", True, SPREADS)
     return tuned.trials[tuned.best], tuned.scores.to_target[tuned.best]
 
 
@@ -112,7 +104,7 @@ def ravines(scenario: Resolved, runner: Runner) -> Progress[Ravines]:
     races, steps = [], []
     for condition in CONDITIONS:
         race = yield from runner.call(partial(_ravine, scenario, condition))
-        runner.admit(work_of(race, 1) * len(CONDITIONS), "optimizers")
+        runner.admit(race, work_of(race, 1) * len(CONDITIONS), "optimizers")
         results = yield from runner.gather(
             [partial(_quickest, race, entry) for entry in race.optimizers]
         )

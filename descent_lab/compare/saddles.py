@@ -76,7 +76,7 @@ def _nearest_saddle(scenario: Resolved) -> Point | None:
 
 
 def _escape(scenario: Resolved, entry: Entry, starts: Floats) -> Floats:
-    return measure(task_of(scenario, entry), starts[0], starts[1], scenario.target).to_target
+    return measure(task_of(scenario, entry), starts, scenario.target).to_target
 
 
 @np.errstate(all="ignore")
@@ -135,7 +135,9 @@ def _set_up(scenario: Resolved) -> tuple[Resolved, Resolved, Floats, list[str]]:
 
 
 def saddles(scenario: Resolved, runner: Runner) -> Progress[Saddles]:
-    runner.admit((1 + SEEDS) * work_of(scenario, 1, max(scenario.steps, FEWEST_STEPS)), "steps")
+    runner.admit(
+        scenario, (1 + SEEDS) * work_of(scenario, 1, max(scenario.steps, FEWEST_STEPS)), "steps"
+    )
     calm, noisy, starts, notes = yield from runner.call(partial(_set_up, scenario))
     calls = [
         [partial(_escape, calm, quiet, starts)]

@@ -1,16 +1,16 @@
 """How well each row of a batch did: its final loss, and its steps to a target."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from descent_lab.compare.result import Record, as_count
-from descent_lab.optimizers.engine.block import Block
-from descent_lab.optimizers.engine.loop import Task, descend
-from descent_lab.optimizers.engine.rows import Number
+from descent_lab.optimizers.engine.batches import descend
 from descent_lab.optimizers.stopping.rounding import true_losses
 from descent_lab.optimizers.stopping.status import Status
 from descent_lab.optimizers.stopping.verdicts import has_failed, holds_target
+from descent_lab.optimizers.task import Task
 from descent_lab.scenario import validation as check
 from descent_lab.scenario.model import Resolved
 from descent_lab.scenario.resolve import has_minimum
@@ -42,34 +42,12 @@ def joined(batches: list[Scores]) -> Scores:
 
 
 @np.errstate(all="ignore")
-def measure(task: Task, x: Number, y: Number, target: float, first_touch: bool = False) -> Scores:
-    """With `first_touch`, all rows stop as soon as one touches the target. That is quick, but only
-    a guess at the winner, and status and loss then mean nothing.
-    """
-    count = max(
-        np.size(value) for value in (x, *task.settings.values()) if not isinstance(value, tuple)
-    )
-    to_target, spent = np.full((2, count), np.inf)
-
-    def watch(block: Block) -> Any:
-        pending = np.flatnonzero(np.isinf(to_target[block.rows]))
-        if not pending.size:
-            return None
-        reached = task.objective.value(*block.trail(pending)) <= target
-        arrived = reached.any(axis=0)
-        if not arrived.any():
-            return None
-        which, index = pending[arrived], reached.argmax(axis=0)[arrived]
-        to_target[block.rows[which]] = block.first + index
-        spent[block.rows[which]] = block.spent_at(which, index).sum(axis=0)
-        return np.full(np.shape(block.xs[0]), True)[()] if first_touch else None
-
-    outcome = descend(task, x, y, watch)
-    loss, is_sound = np.full(count, np.inf), ~has_failed(outcome.verdict)
-    loss[is_sound] = true_losses(task.objective, *outcome.point[:, is_sound])
-    if not first_touch:
-        has_missed = ~holds_target(outcome.verdict, loss, target)
-        to_target[has_missed] = spent[has_missed] = np.inf
+def measure(task: Task, starts: ArrayLike, target: float) -> Scores:
+    outcome = descend(task, np.asarray(starts, dtype=float), target)
+    loss, is_sound = np.full(len(outcome.steps), np.inf), ~has_failed(outcome.verdict)
+    loss[is_sound] = true_losses(task.problem, outcome.point[:, is_sound])
+    holds = holds_target(outcome.verdict, loss, target)
+    to_target, spent = np.where(holds, [outcome.first_touch, outcome.evaluations_to_touch], np.inf)
     return Scores(outcome.status, loss, outcome.steps, to_target, spent)
 
 

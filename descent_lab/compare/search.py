@@ -51,10 +51,12 @@ def best_settings(
     scenario: Resolved,
     entry: Entry,
     score: str,
-    first_touch: bool = False,
+    wants_winner_only: bool = False,
     spreads: tuple[float, ...] = SPREADS,
 ) -> Search:
-    """With `first_touch`, a round ends as soon as one trial touches the target."""
+    """With `wants_winner_only`, a method that always descends gives up on a trial that is slower
+    than the best so far.
+    """
     task, parameters = task_of(scenario, entry), entry.optimizer.parameters
     tunable = [p for p in parameters if p.is_continuous and not p.is_guard]
     ranges = {p.name: searched_range(scenario, entry, p) for p in tunable}
@@ -67,17 +69,17 @@ def best_settings(
 
     def attempt(columns: Columns, variant: dict[str, str]) -> None:
         steps = task.steps
-        if first_touch and batches:  # Only a trial that is as quick as the best so far matters.
+        if wants_winner_only and entry.optimizer.descends and batches:
             steps = int(np.clip(joined(batches).to_target.min(), 1, steps))
         changed = replace(task, settings={**entry.params, **columns, **variant}, steps=steps)
-        batches.append(measure(changed, *scenario.start, scenario.target, first_touch))
+        batches.append(measure(changed, scenario.start, scenario.target))
         trials.extend(
             {name: float(values[row]) for name, values in columns.items()} | variant
             for row in range(len(batches[-1].loss))
         )
 
     def leaders() -> list[int]:
-        return list(_order(joined(batches), score, task.objective.scale.relief)[:3].tolist())
+        return list(_order(joined(batches), score, task.problem.scale.relief)[:3].tolist())
 
     random, count = RandomState(0), TRIALS_PER_ROUND // len(variants)
     everywhere = _spread_out(ranges, entry, count, random)

@@ -11,7 +11,7 @@ from descent_lab.compare.ranges import swept_range
 from descent_lab.compare.result import Record, Result
 from descent_lab.compare.runner import Progress, Runner
 from descent_lab.compare.scores import Scores, joined, measure, sensible_score
-from descent_lab.optimizers.engine.oracle import Conditions
+from descent_lab.optimizers.task import Conditions
 from descent_lab.race.run import labels_of
 from descent_lab.scenario import validation as check
 from descent_lab.scenario.errors import ScenarioError
@@ -102,7 +102,7 @@ def _in_parts(cells: Grid) -> list[Grid]:
 def _measure(scenario: Resolved, entry: Entry, settings: Grid) -> Scores:
     task = task_of(scenario, entry)
     return measure(
-        replace(task, settings={**entry.params, **settings}), *scenario.start, scenario.target
+        replace(task, settings={**entry.params, **settings}), scenario.start, scenario.target
     )
 
 
@@ -124,7 +124,9 @@ def sweep(
         raise ScenarioError(
             "y", f"must differ from x, and one optimizer must have both {x} and {y}."
         )
-    runner.admit(work_of(scenario.but(optimizers=list(runs.values())), size ** len(names)), "size")
+    runner.admit(
+        scenario, work_of(scenario.but(optimizers=list(runs.values())), size ** len(names)), "size"
+    )
     score, notes = yield from runner.call(partial(sensible_score, scenario, score))
     missed = " or never reached the target" if score == "steps" else ""
     notes.append(f"Blank means that the run blew up{missed}.")

@@ -45,7 +45,7 @@ class Tuning(Result):
 
 
 def tuning(scenario: Resolved, runner: Runner, score: str) -> Progress[Tuning]:
-    runner.admit((1 + len(SPREADS)) * 2 * work_of(scenario, 1), "steps")
+    runner.admit(scenario, (1 + len(SPREADS)) * 2 * work_of(scenario, 1), "steps")
     score, notes = yield from runner.call(partial(sensible_score, scenario, score))
     searches = yield from runner.gather(
         [partial(best_settings, scenario, entry, score) for entry in scenario.optimizers]

@@ -82,7 +82,7 @@ class Race(Results):
 
 
 def _columns(index: int, run: Run) -> tuple[Any, ...]:
-    steps, evaluations = np.arange(run.steps + 1), run.path.evaluations.sum(axis=0)
+    steps, evaluations = np.arange(run.steps + 1), run.trajectory.evaluations.sum(axis=0)
     return index, run.label, run.name, steps, run.x, run.y, run.f, run.gradient_norm, evaluations
 
 

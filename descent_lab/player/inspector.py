@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
+from descent_lab.optimizers.algebra import dot, is_singular, solve, spectrum
+from descent_lab.optimizers.arrays import Floats
 from descent_lab.optimizers.declaration import Term
-from descent_lab.optimizers.engine.algebra import determinant, dot, is_singular, solve, spectrum
 from descent_lab.optimizers.engine.line_search import SUFFICIENT_DECREASE
-from descent_lab.optimizers.engine.oracle import hessian_at
 from descent_lab.player.mathml import mathml
 from descent_lab.player.packing import pack
 from descent_lab.player.parts import Part
@@ -20,10 +20,10 @@ SLICE_POINTS = 41
 @np.errstate(all="ignore")
 def inspector_part(run: Run) -> Part:
     optimizer, notes = run.entry.optimizer, run.notes
-    here = np.array([run.x[:-1], run.y[:-1]])
+    here = run.path[:-1].T
     rows = [_row(Term("p", "p", "point"), here.T), _row(Term("f", "f", "loss"), run.f[:-1])]
     if run.entry.schedule:
-        rows.append(_row(Term("lr", r"\eta", "scheduled rate"), run.rates))
+        rows.append(_row(Term("lr", r"\eta", "scheduled rate"), np.asarray(run.rates)))
     rows += [_row(term, notes[term.name]) for term in optimizer.readouts if term.name in notes]
     content: dict[str, Any] = {
         "summary": optimizer.summary,
@@ -38,16 +38,16 @@ def inspector_part(run: Run) -> Part:
         "variables": surface_of(run.scenario.surface).axes,
         "biasCorrection": run.entry.params.get("bias_correction"),
     }
-    if "foil" in notes:
-        name = optimizer.foil
+    if "alternative" in notes:
+        name = optimizer.alternative
         if content["biasCorrection"] is not None:
             name = (
                 "without bias correction" if content["biasCorrection"] else "with bias correction"
             )
-        content["foil"] = {"name": name, "moves": notes["foil"]}
+        content["alternative"] = {"name": name, "moves": notes["alternative"]}
     if "model" in notes:
         g, model = notes["g"].T, np.moveaxis(notes["model"], 0, -1)
-        hessian = hessian_at(run.task.objective, here)
+        hessian = run.task.problem.hessian(here)
         content["model"] = _conics(model, g)
         rows.append(_row(Term("", r"\lambda(H)", "true curvatures"), _eigenvalues(hessian)))
         if not np.array_equal(model, hessian, equal_nan=True):
@@ -57,13 +57,11 @@ def inspector_part(run: Run) -> Part:
         content["search"] = _slices(run, here)
     rows += [_row(part, notes[part.name], i) for i, part in enumerate(optimizer.parts)]
     if len(optimizer.parts) > 1:
-        rows.append(
-            _row(Term("", r"\Delta p", "the step"), np.stack([np.diff(run.x), np.diff(run.y)], 1))
-        )
+        rows.append(_row(Term("", r"\Delta p", "the step"), np.diff(run.path, axis=0)))
     return Part(pack(content | {"rows": rows}), {})
 
 
-def _row(term: Term, values: Any, part: int | None = None) -> dict[str, Any]:
+def _row(term: Term, values: Floats, part: int | None = None) -> dict[str, Any]:
     return {
         "symbol": mathml(term.symbol),
         "meaning": term.meaning,
@@ -72,40 +70,36 @@ def _row(term: Term, values: Any, part: int | None = None) -> dict[str, Any]:
     }
 
 
-def _eigenvalues(matrix: Any) -> Any:
-    axes = spectrum(matrix)
-    return np.stack([axes.high, axes.low], 1)
+def _eigenvalues(matrix: Floats) -> Floats:
+    return spectrum(matrix).values[::-1].T
 
 
-def _conics(matrix: Any, g: Any) -> dict[str, Any]:
+def _conics(matrix: Floats, g: Floats) -> dict[str, Any]:
     """The quadratic's level sets are `centre` + size·(a cos + b sin), or cosh and sinh if `open`.
 
     `centre` is relative to the point, and the level set of size `through` passes through it.
     """
-    axes = spectrum(matrix)
+    (low, high), (low_axis, high_axis) = spectrum(matrix)
     centre = np.where(is_singular(matrix), np.nan, -solve(matrix, g))
     return {
         "centre": centre.T,
-        "a": (axes.high_axis / np.sqrt(abs(axes.high))).T,
-        "b": (axes.low_axis / np.sqrt(abs(axes.low))).T,
+        "a": (high_axis / np.sqrt(abs(high))).T,
+        "b": (low_axis / np.sqrt(abs(low))).T,
         "through": np.sqrt(abs(dot(g, centre))),
-        "open": determinant(matrix) < 0,
+        "open": (low < 0) & (high > 0),
     }
 
 
-def _slices(run: Run, here: Any) -> dict[str, Any]:
+def _slices(run: Run, here: Floats) -> dict[str, Any]:
     """The change in loss along each step's direction, and where each condition holds on it."""
-    notes, objective = run.notes, run.task.objective
+    notes, problem = run.notes, run.task.problem
     alpha, direction, f = notes["alpha"], notes["direction"].T, run.f[:-1, None]
     slope = dot(notes["g"].T, direction)[:, None]
     reach = 2.2 * alpha
     rates = reach[:, None] * np.linspace(0, 1, SLICE_POINTS)
-    along, gx, gy = objective.value_and_gradient(*(here[..., None] + rates * direction[..., None]))
+    along, g = problem.value_and_gradient(here[..., None] + rates * direction[..., None])
     armijo = along <= f + SUFFICIENT_DECREASE * rates * slope
-    flattened = (
-        abs(gx * direction[0, :, None] + gy * direction[1, :, None])
-        <= -notes["c2"][:, None] * slope
-    )
+    flattened = abs(dot(g, direction[..., None])) <= -notes["c2"][:, None] * slope
     trials = [
         (rate, loss - start)
         for step, start in zip(notes["trials"], run.f, strict=False)

@@ -17,8 +17,7 @@ from descent_lab.compare.endpoints import Endpoints, endpoints
 from descent_lab.compare.ends import AT_MINIMUM, COMMON_ENDS, end_codes
 from descent_lab.figures import basin_colours
 from descent_lab.figures.basin_colours import Swatch
-from descent_lab.optimizers.engine.block import Block
-from descent_lab.optimizers.engine.loop import Task, descend
+from descent_lab.optimizers.engine.batches import paths
 from descent_lab.optimizers.stopping.status import Status, Verdict
 from descent_lab.player import assets, live
 from descent_lab.player.packing import pack
@@ -160,27 +159,12 @@ def frames(steps: int) -> Integers:
     return np.unique(np.minimum(wanted, steps)).astype(np.intp)
 
 
-def _positions(task: Task, x: Floats, y: Floats, kept: Integers) -> Floats:
-    """Of shape (kept steps, 2, starts). A run that has ended stays where it is."""
-    positions = np.empty((len(kept), 2, x.size))
-    reached, latest = np.zeros(x.size, int), np.array([x, y])
-
-    def record(block: Block) -> None:
-        for frame in range(kept.searchsorted(block.first), kept.searchsorted(block.last, "right")):
-            i = kept[frame] - block.first
-            positions[frame][:, block.rows] = block.xs[i], block.ys[i]
-        reached[block.rows], latest[:, block.rows] = block.last, (block.xs[-1], block.ys[-1])
-
-    descend(task, x, y, record)
-    return np.where(kept[:, None, None] > reached, latest, positions)
-
-
 @np.errstate(all="ignore")
 def _swarm(
     request: Request, x: Floats, y: Floats, ends: Endpoints, swatches: list[Swatch]
 ) -> dict[str, object]:
     race, kept = request.race, frames(int(ends.steps.max()))
-    positions = _positions(task_of(race, race.optimizers[0]), x.ravel(), y.ravel(), kept)
+    positions = paths(task_of(race, race.optimizers[0]), np.array([x.ravel(), y.ravel()]), kept)
     centre, reach = np.array(request.view.centre), REACH * np.array(request.view.size)
     offsets = (positions - centre[:, None]) / reach[:, None]
     # Drawn in along its own direction, a far dot still leaves the view where it should.

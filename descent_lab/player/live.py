@@ -1,6 +1,5 @@
 """Prepares races for the page: caches their parts, and keeps long work out of the server."""
 
-import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -136,12 +135,12 @@ def one_by_one(race: Resolved) -> list[Resolved]:
     ]
 
 
-def _path(alone: Resolved, points: int, seconds: float = float("inf")) -> Part:
-    return run_part(Run.of(alone, alone.optimizers[0], seconds=seconds), points)
+def _path(alone: Resolved, points: int) -> Part:
+    return run_part(Run.of(alone, alone.optimizers[0]), points)
 
 
-def _inspection(alone: Resolved, seconds: float = float("inf")) -> Part:
-    return inspector_part(Run.of(alone, alone.optimizers[0], seconds=seconds / 4))
+def _inspection(alone: Resolved) -> Part:
+    return inspector_part(Run.of(alone, alone.optimizers[0]))
 
 
 def prepare(
@@ -224,10 +223,7 @@ def _made_in_time(calls: dict[str, partial[Part]], race: Resolved) -> dict[str, 
             if key not in runs:
                 parts[key] = call()
     is_long = race.steps * len(race.optimizers) > LONG_RACE
-    deadline = time.thread_time() + (SECONDS_FOR_LONG_RACE if is_long else SECONDS_IN_SERVER)
-    with allowance(SECONDS_IN_SERVER):
+    with suppress(TimeoutError), allowance(SECONDS_FOR_LONG_RACE if is_long else SECONDS_IN_SERVER):
         for key, call in runs.items():
-            if (left := deadline - time.thread_time()) > 0:
-                with suppress(TimeoutError):
-                    parts[key] = call(seconds=left)
+            parts[key] = call()
     return parts

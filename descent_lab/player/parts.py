@@ -108,7 +108,7 @@ def run_part(run: Run, most_points: int) -> Part:
         "loss": curves.LossScale.of(surface).plotted(run.f),
         "gradient": run.gradient_norm,
         "rate": None if rates is None or not run.steps else np.concatenate([rates[:1], rates]),
-        "evaluations": run.path.evaluations.sum(axis=0),
+        "evaluations": run.trajectory.evaluations.sum(axis=0),
         "samples": samples,
     }
     known = {name: values for name, values in measures.items() if values is not None}

@@ -7,9 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from descent_lab.optimizers.engine.loop import Task
-from descent_lab.optimizers.engine.path import Floats, Path, explain, trace
+from descent_lab.optimizers.algebra import norm
+from descent_lab.optimizers.arrays import Floats
+from descent_lab.optimizers.engine.notes import explain
+from descent_lab.optimizers.engine.path import Trajectory, trace
 from descent_lab.optimizers.stopping.verdicts import holds_target
+from descent_lab.optimizers.task import Task
 from descent_lab.scenario.model import Entry, Resolved, Scenario
 from descent_lab.scenario.resolve import surface_of, task_of
 from descent_lab.surfaces.data.surface import DataSurface
@@ -63,18 +66,16 @@ def labels_of(scenario: Scenario) -> list[str]:
 
 @dataclass(frozen=True, eq=False)
 class Run:
-    """`x`, `y` and `f` have the start at index 0 and one more value for each step."""
+    """`path`, `x`, `y` and `f` have the start at index 0 and one more value for each step."""
 
     scenario: Resolved
     entry: Entry
     label: str
-    path: Path
+    trajectory: Trajectory
 
     @classmethod
-    def of(
-        cls, scenario: Resolved, entry: Entry, label: str = "", seconds: float = np.inf
-    ) -> "Run":
-        return cls(scenario, entry, label, trace(task_of(scenario, entry), scenario.start, seconds))
+    def of(cls, scenario: Resolved, entry: Entry, label: str = "") -> "Run":
+        return cls(scenario, entry, label, trace(task_of(scenario, entry), scenario.start))
 
     @property
     def task(self) -> Task:
@@ -86,34 +87,43 @@ class Run:
 
     @property
     def status(self) -> str:
-        return self.path.status.key
+        return self.trajectory.status.key
 
     @property
     def steps(self) -> int:
-        return self.path.steps
+        return self.trajectory.steps
+
+    @property
+    def path(self) -> Floats:
+        """The points, of shape (steps + 1, n)."""
+        return self.trajectory.points
 
     @property
     def x(self) -> Floats:
-        return self.path.x
+        return self.path[:, 0]
 
     @property
     def y(self) -> Floats:
-        return self.path.y
+        return self.path[:, 1]
 
     @property
     def f(self) -> Floats:
-        return self.path.f
+        return self.trajectory.f
 
     @property
     def evaluations(self) -> dict[str, int]:
         return dict(
-            zip(("f", "gradient", "hessian"), self.path.evaluations[:, -1].tolist(), strict=True)
+            zip(
+                ("f", "gradient", "hessian"),
+                self.trajectory.evaluations[:, -1].tolist(),
+                strict=True,
+            )
         )
 
     @cached_property
     def notes(self) -> dict[str, Any]:
         """Everything that the method says about each step."""
-        return explain(self.task, self.path)
+        return explain(self.task, self.trajectory)
 
     @property
     def parts(self) -> dict[str, Floats]:
@@ -123,17 +133,15 @@ class Run:
     @cached_property
     def gradient_norm(self) -> Floats:
         with np.errstate(all="ignore"):
-            return np.asarray(np.hypot(*self.task.objective.gradient(self.x, self.y)))
+            return norm(self.task.problem.gradient(self.path.T))
 
     @property
     def rates(self) -> Floats | None:
         """The learning rate of each step, for a method that has one."""
         if not self.entry.optimizer.takes_schedule:
             return None
-        schedule = self.task.conditions.schedule
-        factors = (
-            schedule.factors(self.scenario.steps)[: self.steps] if schedule else np.ones(self.steps)
-        )
+        factors = self.task.factors
+        factors = np.ones(self.steps) if factors is None else factors[: self.steps]
         return np.asarray(self.entry.params["lr"] * factors)
 
     @property
@@ -146,7 +154,7 @@ class Run:
         size = min(self.entry.batch_size or count, count)
         epoch = np.diff(np.minimum(np.arange(0, count + size, size), count))
         batches = np.concatenate([[count], np.resize(epoch, self.steps)])
-        spent = np.diff(self.path.evaluations, prepend=0)
+        spent = np.diff(self.trajectory.evaluations, prepend=0)
         samples = spent.max(axis=0) * batches + (size < count) * spent[2] * count
         return np.cumsum(samples, dtype=float)
 
@@ -154,12 +162,12 @@ class Run:
     def steps_to_target(self) -> int | None:
         """The first step at or below the target, for a run that also ends there."""
         target = self.scenario.target
-        holds = holds_target(self.path.verdict, self.f[-1], target)
+        holds = holds_target(self.trajectory.verdict, self.f[-1], target)
         return int(np.argmax(self.f <= target)) if holds else None
 
     @property
     def verdict(self) -> str:
-        return self.path.verdict.words
+        return self.trajectory.verdict.words
 
     @property
     def fit(self) -> dict[str, float] | None:

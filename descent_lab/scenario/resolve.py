@@ -13,9 +13,8 @@ from frozendict import frozendict
 
 from descent_lab.optimizers.declaration import Optimizer
 from descent_lab.optimizers.default_rate import Bottom, bottom_below, default_rate, default_target
-from descent_lab.optimizers.engine.loop import Task
-from descent_lab.optimizers.engine.oracle import Conditions
 from descent_lab.optimizers.engine.schedules import Schedule
+from descent_lab.optimizers.task import Conditions, Task
 from descent_lab.scenario.errors import ScenarioError, blaming
 from descent_lab.scenario.model import (
     Entry,
@@ -26,6 +25,7 @@ from descent_lab.scenario.model import (
     SurfaceSpec,
     TypedSurface,
 )
+from descent_lab.scenario.problem import DataProblem, SurfaceProblem
 from descent_lab.scenario.version1 import proposed_by_first_release
 from descent_lab.surfaces.builtin import BUILTINS
 from descent_lab.surfaces.data.points import Points
@@ -66,6 +66,18 @@ def _data_surface(spec: FittedSurface) -> Surface:
     return surfaces[key]
 
 
+def problem_of(spec: SurfaceSpec) -> SurfaceProblem:
+    if isinstance(spec, FittedSurface):
+        return DataProblem(_data_surface(spec))
+    return _formula_problem(spec)
+
+
+@lru_cache(maxsize=256)
+def _formula_problem(spec: NamedSurface | TypedSurface) -> SurfaceProblem:
+    """Kept, since its machine code lives as long as it does."""
+    return SurfaceProblem(_formula_surface(spec))
+
+
 def effort(spec: SurfaceSpec) -> int:
     """About the array operations in one evaluation, known without building the surface."""
     if isinstance(spec, FittedSurface):
@@ -88,14 +100,13 @@ def _remembered(compute: Callable[..., T]) -> Callable[..., T]:
 
 @_remembered
 def _bottom(spec: SurfaceSpec) -> Bottom:
-    surface = surface_of(spec)
-    return bottom_below(surface, surface.start)
+    return bottom_below(problem_of(spec), surface_of(spec).start)
 
 
 @_remembered
 def chosen_rate(optimizer: Optimizer, spec: SurfaceSpec, batch_size: int | None) -> float:
-    surface, conditions = surface_of(spec), Conditions(batch_size=batch_size)
-    return default_rate(optimizer, surface, surface.start, _bottom(spec), conditions)
+    start, conditions = surface_of(spec).start, Conditions(batch_size=batch_size)
+    return default_rate(optimizer, problem_of(spec), start, _bottom(spec), conditions)
 
 
 def has_minimum(spec: SurfaceSpec) -> bool:
@@ -128,7 +139,7 @@ def resolve(scenario: Scenario) -> Resolved:
     target = scenario.target
     if target is None:
         target = default_target(
-            surface, surface.start, _bottom(spec), isinstance(spec, FittedSurface)
+            problem_of(spec), surface.start, _bottom(spec), isinstance(spec, FittedSurface)
         )
     view = scenario.view or surface.view.holding(*start)
     return Resolved.from_dict(
@@ -143,7 +154,7 @@ def task_of(resolved: Resolved, entry: Entry) -> Task:
         settings = dict(entry.schedule)
         schedule = Schedule(settings.pop("name"), settings)
     conditions = Conditions(resolved.seed, entry.batch_size, entry.noise, entry.clip, schedule)
-    surface = surface_of(resolved.surface)
+    problem = problem_of(resolved.surface)
     return Task(
-        entry.optimizer, surface, entry.params, resolved.steps, resolved.tolerance, conditions
+        entry.optimizer, problem, entry.params, resolved.steps, resolved.tolerance, conditions
     )

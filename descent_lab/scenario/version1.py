@@ -8,6 +8,7 @@ import numpy as np
 
 from descent_lab.optimizers.default_rate import bottom_below, default_target
 from descent_lab.scenario.model import Scenario
+from descent_lab.scenario.problem import SurfaceProblem
 from descent_lab.surfaces.framing import propose_start, tamed
 from descent_lab.surfaces.stationary.census import Kind
 from descent_lab.surfaces.surface import Surface
@@ -25,7 +26,9 @@ def _was_proposed(surface: Surface, view: View, saved: Scenario) -> bool:
     start = propose_start(surface.prover.functions, view)
     if not (np.isclose(*view.size, 0.03, 0) and np.isfinite(surface.value(*np.array(start)))):
         return False
-    then = Surface(surface.prover, view, start, title="", latex="", cost=surface.cost)
+    then = SurfaceProblem(
+        Surface(surface.prover, view, start, title="", latex="", cost=surface.cost)
+    )
     return (
         start == saved.start
         or default_target(then, start, bottom_below(then, start)) == saved.target

@@ -9,17 +9,20 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from descent_lab.optimizers.engine.objective import Objective
-from descent_lab.optimizers.engine.oracle import Oracle
-from descent_lab.optimizers.engine.rows import (
+from descent_lab.optimizers.algebra import dot, every, norm
+from descent_lab.optimizers.arrays import (
     EPSILON,
     Flag,
     Number,
     Vector,
-    pick,
+    along_axes,
     repeat_until_done,
+    some,
+    where,
 )
+from descent_lab.optimizers.engine.oracle import Oracle
 from descent_lab.optimizers.parameters import Parameter, choice
+from descent_lab.optimizers.problem import Problem
 
 SUFFICIENT_DECREASE = 1e-4
 MOST_TRIALS = 300
@@ -29,43 +32,37 @@ FARTHEST = 1e10
 
 
 class Ray(NamedTuple):
-    x: Number
-    y: Number
-    dx: Number
-    dy: Number
+    p: Vector
+    d: Vector
     f: Number
     slope: Number
-    guess: Number
+    guess: Number | float
     """The rate to try first."""
-    curvature: Number
+    curvature: Number | float
     """The share of the first slope that may be left: Wolfe's c2."""
 
-    def length(self, objective: Objective) -> Number:
+    def length(self, problem: Problem) -> Number:
         """How far a rate of 1 goes."""
-        width, height = objective.scale.size
-        return np.hypot(self.dx / width, self.dy / height)
+        return norm(self.d / along_axes(problem.scale.size, self.d))
 
-    def is_lost_in_rounding(self, rate: Number) -> Flag:
-        return (abs(rate * self.dx) <= EPSILON * abs(self.x)) & (
-            abs(rate * self.dy) <= EPSILON * abs(self.y)
-        )
+    def is_lost_in_rounding(self, rate: Number | float) -> Flag:
+        return every(abs(rate * self.d) <= EPSILON * abs(self.p))
 
 
 class Search(NamedTuple):
     oracle: Oracle
     candidates: list[float]
-    trials: list[tuple[Number, Number]]
+    trials: list[tuple[Number | float, Number]]
     """The rate and loss of each trial, for the inspector."""
 
-    def value(self, ray: Ray, rate: Number) -> Number:
-        f = self.oracle.objective.value(ray.x + rate * ray.dx, ray.y + rate * ray.dy)
+    def value(self, ray: Ray, rate: float) -> Number:
+        f = self.oracle.problem.value(ray.p + rate * ray.d)
         self.trials.append((rate, f))
         return f
 
-    def land(self, ray: Ray, rate: Number, f: Number, trials: Number) -> "Landing":
+    def land(self, ray: Ray, rate: Number, f: Number, trials: Number | int) -> "Landing":
         self.oracle.charge(values=trials)
-        end = np.array([ray.x + rate * ray.dx, ray.y + rate * ray.dy])
-        return Landing(rate, f, self.oracle.gradient(end))
+        return Landing(rate, f, self.oracle.gradient(ray.p + rate * ray.d))
 
 
 class Landing(NamedTuple):
@@ -76,10 +73,10 @@ class Landing(NamedTuple):
 
 def candidates(ray: Ray, search: Search) -> Landing:
     """The best of a given set of rates."""
-    best_rate, best_f = 0.0, ray.f
+    best_rate, best_f = np.zeros_like(ray.f), ray.f
     for rate in search.candidates:
         f = search.value(ray, rate)
-        best_rate, best_f = pick(f < best_f, rate, best_rate), pick(f < best_f, f, best_f)
+        best_rate, best_f = where(f < best_f, rate, best_rate), where(f < best_f, f, best_f)
     return search.land(ray, best_rate, best_f, len(search.candidates))
 
 
@@ -93,7 +90,7 @@ def armijo(ray: Ray, search: Search) -> Landing:
         # A full Newton step still gains digits when the loss is too level to show it.
         enough = enough & ((f < ray.f) | (trial == 1))
         failed = ray.is_lost_in_rounding(rate) | ~(ray.slope < 0) | (trial == MOST_TRIALS)
-        result = pick(enough, rate, 0.0), pick(enough, f, ray.f), trial
+        result = where(enough, rate, 0.0), where(enough, f, ray.f), trial
         return enough | failed, result, (ray, rate / 2, trial + 1)
 
     return search.land(ray, *repeat_until_done(attempt, (ray, 1.0, 1)))
@@ -109,9 +106,9 @@ def exact(ray: Ray, search: Search) -> Landing:
 
     def stride(rate: Number, length: Number) -> Number:
         careful = np.minimum(3 * rate, rate + CAREFUL_STRIDE / length)
-        return pick(rate * length < 2, careful, 2 * rate)
+        return where(rate * length < 2, careful, 2 * rate)
 
-    guess = np.minimum(ray.guess, CAREFUL_STRIDE / ray.length(search.oracle.objective))
+    guess = np.minimum(ray.guess, CAREFUL_STRIDE / ray.length(search.oracle.problem))
     return _bracket_and_zoom(ray._replace(guess=guess, curvature=1e-12), search, 0, 0, stride)
 
 
@@ -123,48 +120,50 @@ def _bracket_and_zoom(
     extend: Callable[[Number, Number], Number],
 ) -> Landing:
     """Keep the goal between `near`, where the ray still falls, and `far`, where it does not."""
-    objective = search.oracle.objective
+    problem = search.oracle.problem
 
     def attempt(carry: tuple[Any, ...]) -> Any:
-        ray, length, rate, near, far, near_gx, near_gy, last_slope, trial = carry
-        f, gx, gy = objective.value_and_gradient(ray.x + rate * ray.dx, ray.y + rate * ray.dy)
+        ray, length, rate, near, far, near_g, last_slope, trial = carry
+        f, g = problem.value_and_gradient(ray.p + rate * ray.d)
         search.trials.append((rate, f))
-        slope = gx * ray.dx + gy * ray.dy
+        slope = dot(g, ray.d)
         rounding = 8 * EPSILON * abs(ray.f)
         lower = (f <= ray.f + decrease * rate * ray.slope + rounding) & (f <= near[1] + rounding)
         # No slope at the tip of a cone: land there, and let the verdict say what it is.
         found = lower & ~(abs(slope) > -ray.curvature * ray.slope)
         falls = lower & (slope < 0)
-        near = tuple(map(pick, (falls,) * 3, (rate, f, slope), near))
-        far = tuple(map(pick, (falls,) * 3, far, (rate, f, slope)))
-        near_gx, near_gy = pick(falls, gx, near_gx), pick(falls, gy, near_gy)
+        near = tuple(map(where, (falls,) * 3, (rate, f, slope), near))
+        far = tuple(map(where, (falls,) * 3, far, (rate, f, slope)))
+        near_g = where(falls, g, near_g)
 
         bracketed = far[0] < np.inf
         gaining = abs(slope) < 0.5 * last_slope
         inside = _interpolate(near, far, rounding, gaining, margin)
-        next_rate = pick(bracketed, inside, extend(rate, length))
-        change = next_rate - rate
-        pinned = bracketed & (ray.is_lost_in_rounding(change) | (abs(change) <= 4 * EPSILON * rate))
+        next_rate = where(bracketed, inside, extend(rate, length))
+        change, pinned = next_rate - rate, bracketed
+        if some(bracketed):
+            pinned = pinned & (
+                ray.is_lost_in_rounding(change) | (abs(change) <= 4 * EPSILON * rate)
+            )
         found = found | (pinned & lower & ((f < ray.f) | gaining))
         endless = (far[0] == np.inf) & (rate * length > FARTHEST)
         hopeless = ~(ray.slope < 0) | endless | (trial == MOST_TRIALS)
 
         result = (
-            pick(found, rate, pick(near[1] < ray.f, near[0], 0.0)),
-            pick(found, f, near[1]),
-            pick(found, gx, near_gx),
-            pick(found, gy, near_gy),
+            where(found, rate, where(near[1] < ray.f, near[0], 0.0)),
+            where(found, f, near[1]),
+            where(found, g, near_g),
             trial,
         )
-        last_slope = pick(bracketed, abs(slope), np.inf)
-        carry = ray, length, next_rate, near, far, near_gx, near_gy, last_slope, trial + 1
+        last_slope = where(bracketed, abs(slope), np.inf)
+        carry = ray, length, next_rate, near, far, near_g, last_slope, trial + 1
         return found | pinned | hopeless, result, carry
 
     near, far = (0.0, ray.f, ray.slope), (np.inf, np.nan, np.nan)
-    carry = ray, ray.length(objective), ray.guess, near, far, 0.0, 0.0, np.inf, 1
-    rate, f, gx, gy, trials = repeat_until_done(attempt, carry)
+    carry = ray, ray.length(problem), ray.guess, near, far, np.zeros(ray.p.shape), np.inf, 1
+    rate, f, g, trials = repeat_until_done(attempt, carry)
     search.oracle.charge(values=trials, gradients=trials)
-    return Landing(rate, f, np.array([gx, gy]))
+    return Landing(rate, f, g)
 
 
 def _interpolate(
@@ -180,10 +179,10 @@ def _interpolate(
     d2 = np.sqrt(d1 * d1 - near[2] * far[2])
     cubic = (d2 + d1 - near[2]) / (far[2] - near[2] + 2 * d2)
     # Where the losses differ by little more than rounding, only the slopes can be trusted.
-    share = pick(abs(rise) > 1e6 * rounding, cubic, near[2] / (near[2] - far[2]))
-    share = pick(gaining & (share >= 0) & (share <= 1), share, 0.5)
-    return near[0] + width * pick(
-        share < margin, margin, pick(share > 1 - margin, 1 - margin, share)
+    share = where(abs(rise) > 1e6 * rounding, cubic, near[2] / (near[2] - far[2]))
+    share = where(gaining & (share >= 0) & (share <= 1), share, 0.5)
+    return near[0] + width * where(
+        share < margin, margin, where(share > 1 - margin, 1 - margin, share)
     )
 
 

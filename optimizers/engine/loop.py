@@ -1,101 +1,86 @@
-"""The one loop that runs every method, on one start or on many."""
+"""Runs any method on any problem in NumPy, on one start or on many."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
-from descent_lab.optimizers.declaration import Optimizer
-from descent_lab.optimizers.engine.block import Block
-from descent_lab.optimizers.engine.objective import Objective
-from descent_lab.optimizers.engine.oracle import PLAIN, Conditions, Oracle, gradient_per_step
-from descent_lab.optimizers.engine.rows import Flag, Number, some, take
-from descent_lab.optimizers.engine.rules import Advance, PerCoordinate, Settings
-from descent_lab.optimizers.stopping.judge import DEFAULT_TOLERANCE, Outcome, Referee
-
-STEPS_PER_BLOCK = 32
-LARGE_BATCH = 3000
-
-Watcher = Callable[[Block], Flag | None]
-"""Sees every block. It may return the live rows that it needs no more; they get no verdict."""
-
-
-@dataclass(frozen=True)
-class Task:
-    """A method on a surface. A continuous setting may be an array, with a value for each row."""
-
-    optimizer: Optimizer
-    objective: Objective
-    settings: Mapping[str, Any]
-    steps: int
-    tolerance: float = DEFAULT_TOLERANCE
-    conditions: Conditions = PLAIN
+from descent_lab.optimizers.arrays import Flag, Floats, Number, Vector, some
+from descent_lab.optimizers.engine.stepping import Stepper
+from descent_lab.optimizers.kernel.scans import Table, first
+from descent_lab.optimizers.stopping.early import EarlyStopping, Stops
+from descent_lab.optimizers.stopping.judge import Counts, Record, course_of
+from descent_lab.optimizers.stopping.measures import BEYOND_RETURN, Units, is_sound, relief_from
+from descent_lab.optimizers.stopping.review import (
+    STEPS_BETWEEN_LOOKS,
+    Review,
+    Tables,
+    landmark_tables,
+    review,
+)
+from descent_lab.optimizers.task import Task
 
 
-@np.errstate(all="ignore")  # Overflow and NaN are results here: the referee names them.
-def descend(
-    task: Task,
-    x: Number,
-    y: Number,
-    watch: Watcher | None = None,
-    explanations: list[Any] | None = None,
-) -> Outcome:
-    """Run from (x, y): floats for one run, arrays for a batch. Each row is as if run alone."""
-    optimizer, rule, conditions = task.optimizer, task.optimizer.rule, task.conditions
-    is_plain = task.objective.is_elementwise and conditions == Conditions(conditions.seed)
-    x, y = _broadcast(x, y, task.settings)
-    # Lists are left alone by `take`, so a set of candidate rates is not mistaken for rows.
-    s = Settings(**{k: list(v) if isinstance(v, tuple) else v for k, v in task.settings.items()})
-    oracle, explain = Oracle(task.objective), explanations is not None
-    state = rule.start(x, y, s, oracle)
-    gradients = gradient_per_step(task.objective, conditions)
-    full_rate = task.settings.get("lr")
-    factors = conditions.schedule.factors(task.steps).tolist() if conditions.schedule else None
-    stride = 1 if optimizer.is_judged_every_step else STEPS_PER_BLOCK
-
-    block = Block(np.arange(np.size(x)), 0, [x], [y], oracle.spent, oracle.spent)
-    referee = Referee(optimizer, task.objective, conditions, task.tolerance, task.steps, block)
-    after = None
-    advance: Advance | None = None
-    while True:
-        rows, over = block.rows, referee.review(block, after)
-        if watch and (unwanted := watch(block)) is not None:
-            over = over | unwanted
-        if some(over):
-            if over.all():
-                return referee.outcome
-            keep = np.flatnonzero(~over)
-            rows, x, y, state, full_rate = take((rows, x, y, state, full_rate), keep)
-            oracle.values, oracle.gradients, oracle.hessians = take(oracle.spent, keep)
-            s = Settings(**take(vars(s), keep))
-            referee.keep(keep)
-            advance = None
-
-        first, spent, xs, ys = block.last, oracle.spent, [x], [y]
-        if advance is None:
-            advance = rule.advance
-            if is_plain and rows.size >= LARGE_BATCH and isinstance(rule, PerCoordinate):
-                advance = rule.in_place(x, y, state, first + 1, s, task.objective)
-        for t in range(first + 1, min(first + stride, task.steps) + 1):
-            oracle.step_gradient = next(gradients)
-            if factors:
-                s.lr = full_rate * factors[t - 1]
-            x, y, state, notes = advance(x, y, state, t, s, oracle, explain)
-            xs.append(x)
-            ys.append(y)
-            if explanations is not None:
-                explanations.append(notes)
-        block = Block(rows, first, xs, ys, spent, oracle.spent)
-        if block.last == task.steps:
-            # One step more, never shown, tells resting from passing through.
-            oracle.step_gradient = next(gradients)
-            after = np.array(advance(x, y, state, task.steps + 1, s, oracle, False)[:2])
+class Walk(NamedTuple):
+    path: Floats
+    """Shape (steps + 2, n, runs). After a run's `last` point comes the one it would go on to."""
+    spent: Counts
+    """Running totals of evaluations, shape (steps + 2, 3, runs)."""
+    last: Number
+    stops: Stops
 
 
-def _broadcast(x: Number, y: Number, settings: Mapping[str, Any]) -> tuple[Number, Number]:
-    per_row = [value for value in (x, y, *settings.values()) if type(value) is np.ndarray]
-    if not per_row:
-        return np.float64(x), np.float64(y)
-    x, y, *_ = np.broadcast_arrays(x, y, *per_row)
-    return np.array(x, dtype=float), np.array(y, dtype=float)
+def walk(task: Task, starts: Vector) -> Walk:
+    """Runs that are over leave the batch."""
+    n, runs = len(starts), starts[0].size
+    path, spent = np.zeros((task.steps + 2, n, runs)), np.zeros((task.steps + 2, 3, runs), np.int32)
+    last, rows = np.full(runs, float(task.steps)), np.arange(runs)
+    stepper, stopping = Stepper(task, starts), EarlyStopping(task, starts)
+    p, live = starts, slice(None) if starts.ndim > 1 else 0
+
+    def note(t: int) -> None:
+        path[t][:, live] = p
+        spent[t, 0][live], spent[t, 1][live], spent[t, 2][live] = stepper.oracle.spent
+
+    note(0)
+    for t in range(1, task.steps + 2):
+        previous, p = p, stepper.advance()["p"]
+        note(t)
+        if t % STEPS_BETWEEN_LOOKS == 0:
+            task.problem.checkpoint()
+        if t % stopping.stride or t > task.steps:
+            continue
+        if some(over := stopping.are_over(rows, previous, p, t < task.steps)):
+            done = rows[np.ravel(over)]
+            last[done], path[t + 1][:, done] = t, path[t][:, done]
+            if not (keep := np.flatnonzero(~over)).size:
+                break
+            p, rows = p[:, keep], rows[keep]
+            live = rows  # type: ignore[assignment]
+            stepper.keep(keep)
+            stopping.keep(keep)
+    return Walk(path, spent, last, stopping.stops)
+
+
+def recorded(task: Task, walked: Walk, target: float) -> Record:
+    problem, path, last = task.problem, Table(walked.path), walked.last[:, None]
+    starts = path[0]
+    start_loss = problem.value(starts)
+    absurd_change = BEYOND_RETURN * relief_from(problem, start_loss)
+
+    def is_broken(index: Number) -> Flag:
+        p = path[np.minimum(index, last)]
+        return ~is_sound(p, problem.value(p), start_loss, absurd_change)
+
+    # A run may cross a hole and come out again between two looks.
+    seen = np.where(is_broken(np.zeros(1)), 0, last * task.optimizer.is_judged_every_step)
+    broke = seen + first(last + 1 - seen, lambda k: is_broken(seen + k))
+    tables = Tables(path, *map(Table, landmark_tables(problem)))
+    course, units = course_of(task, last, broke, target), Units.of(problem, starts, task.tolerance)
+    findings = review(problem.value_and_gradient, tables, course, units)
+    return Record(
+        walked.last,
+        broke[:, 0],
+        walked.stops,
+        Review(*(finding[..., 0] for finding in findings)),  # type: ignore[arg-type]
+        lambda steps: walked.spent[steps, :, np.arange(len(last))].T.astype(np.int64),
+    )

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from descent_lab.optimizers.engine.rows import Number
+from descent_lab.optimizers.arrays import Number
 from descent_lab.optimizers.parameters import Parameter
 
 

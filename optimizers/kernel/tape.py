@@ -1,125 +1,167 @@
-"""Repeats a step on a large batch without allocating.
+"""Records NumPy code as straight-line arithmetic, by running it on stand-ins for the numbers.
 
-In rules written as in a textbook, each operation makes a new array, and a large batch spends much
-of its time on fresh memory. Here one step is recorded as it runs, and later steps replay the
-very same operations into a few reused buffers. The results are the same to the last bit.
+Python's own numbers become literals. NumPy's become inputs, so that one tape serves any values.
+Whatever involves no stand-in is simply computed by NumPy, as the code runs.
 """
 
-import operator
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.lib.mixins import NDArrayOperatorsMixin
 
+HIGHEST_POWER_BY_HAND = 12
+_CALLED = {name: (name, 1, 0) for name in ("exp", "tanh", "log", "hypot", "logaddexp")}
+_CALLED |= {"sin": ("sin_and_cos", 2, 0), "cos": ("sin_and_cos", 2, 1)}
+"""Each ufunc's function in `elementary`, how many results that has, and which one is meant."""
+
 
 class Operation(NamedTuple):
-    function: Callable[..., Any]
-    operands: tuple[int, ...]
-    result: int
+    """Its result is known by its place on the tape."""
+
+    name: str
+    operands: tuple[int, ...] = ()
+    detail: Any = None
 
 
 class Tape:
+    """An input broadcasts to (runs, times), or to (n, runs, times) if it is a vector."""
+
     def __init__(self) -> None:
-        self.values: list[Any] = []
         self.operations: list[Operation] = []
-        self._known: dict[Any, Recorded] = {}
+        self.inputs: list[Any] = []
+        self._known: dict[Operation, Recorded] = {}
+        self._lifted: dict[int, tuple[Any, Any]] = {}
+        self.time = self.record("time")
 
-    def hold(self, value: Any) -> "Recorded":
-        self.values.append(value)
-        return Recorded(self, len(self.values) - 1)
+    def record(self, name: str, *operands: Any, detail: Hashable = None) -> "Recorded":
+        if name in _CALLED:
+            function, results, meant = _CALLED[name]
+            return self.call(function, operands, results)[meant]
+        places = tuple([(x if type(x) is Recorded else self.lift(x)).place for x in operands])
+        operation = Operation(name, places, detail)
+        if operation not in self._known:
+            self._known[operation] = self._append(operation)
+        return self._known[operation]
 
-    def _place_of(self, operand: Any) -> int:
-        """Equal constants share a place, so that what x and y have in common is computed once."""
-        if isinstance(operand, Recorded):
-            return operand.place
-        key = id(operand) if np.ndim(operand) else repr(operand)
-        if key not in self._known:
-            self._known[key] = self.hold(operand)
-        return self._known[key].place
+    def _append(self, operation: Operation) -> "Recorded":
+        self.operations.append(operation)
+        return Recorded(self, len(self.operations) - 1)
 
-    def record(self, function: Callable[..., Any], *operands: Any) -> "Recorded":
-        places = tuple(self._place_of(operand) for operand in operands)
-        if (function, places) not in self._known:
-            result = self.hold(function(*(self.values[place] for place in places)))
-            self.operations.append(Operation(function, places, result.place))
-            self._known[function, places] = result
-        return self._known[function, places]
+    def slot(self, array: Any) -> int:
+        self.inputs.append(array)
+        return len(self.inputs) - 1
+
+    def lift(self, value: Any) -> Any:
+        """The stand-in for a number or an array."""
+        if isinstance(value, StandIn):
+            return value
+        if type(value) in (bool, int, float):
+            return self.record("literal", detail=float(value).hex())
+        if id(value) not in self._lifted:
+            is_vector = np.ndim(value) == 3
+            slots = [self.slot(part) for part in value] if is_vector else self.slot(value)
+            self._lifted[id(value)] = value, slots
+        slots = self._lifted[id(value)][1]
+        if isinstance(slots, int):
+            return self.record("input", detail=slots)
+        return RecordedVector([self.record("input", detail=slot) for slot in slots])
+
+    def apply(self, name: str, *operands: Any) -> Any:
+        """Coordinate by coordinate, if any operand is a vector."""
+        lifted = [x if isinstance(x, StandIn) else self.lift(x) for x in operands]
+        count = max(len(x) if type(x) is RecordedVector else 0 for x in lifted)
+        if not count:
+            return self.record(name, *lifted)
+        columns = [x if type(x) is RecordedVector else [x] * count for x in lifted]
+        return RecordedVector([self.record(name, *row) for row in zip(*columns, strict=True)])
+
+    def call(self, name: str, operands: Sequence[Any], results: int) -> list["Recorded"]:
+        """A function that is compiled apart."""
+        call = self.record("call", *operands, detail=(name, results))
+        return [self.record("result", call, detail=i) for i in range(results)]
+
+    def loop(self, body: Callable[..., Sequence[Any]], count: Any, *carry: Any) -> list["Recorded"]:
+        """`count, *carry = body(k, count, *carry)` for k = 0, 1, ... while k < count in any run."""
+        first = [self.lift(value).place for value in (count, *carry)]
+        outside, counter = dict(self._known), self._append(Operation("loop"))
+        carried = [
+            self._append(Operation("carried", (counter.place,), i)) for i in range(len(first))
+        ]
+        later = [self.lift(value).place for value in body(counter, *carried)]
+        self.operations[counter.place] = Operation("loop", tuple(first), tuple(later))
+        self._append(Operation("repeat", (counter.place,)))
+        self._known = outside
+        return carried
 
 
-class Recorded(NDArrayOperatorsMixin):
-    """Stands for a value on a tape. It has no truth value, so a branch on it cannot go unseen."""
+class StandIn(NDArrayOperatorsMixin):
+    """It has no truth value, so a branch on it cannot go unseen."""
+
+    tape: Tape
+
+    def __array_ufunc__(self, ufunc: np.ufunc, method: str, *operands: Any, **options: Any) -> Any:
+        if method != "__call__" or options:
+            return NotImplemented
+        if ufunc is np.power and np.isscalar(exponent := operands[1]):
+            halves = 2 * float(exponent)  # type: ignore[arg-type]
+            if halves.is_integer() and 0 < abs(halves) <= 2 * HIGHEST_POWER_BY_HAND:
+                return _power(self, int(halves))
+        return self.tape.apply(ufunc.__name__, *operands)
+
+    def __array_function__(self, function: Any, types: Any, operands: Any, options: Any) -> Any:
+        return self.tape.apply("where", *operands) if function is np.where else NotImplemented
+
+    def __bool__(self) -> bool:
+        raise TypeError("a rule must choose with `where`, not with `if`")
+
+
+def _power(base: Any, halves: int) -> Any:
+    if halves < 0:
+        return 1 / _power(base, -halves)
+    if halves <= 2:
+        return base if halves == 2 else np.sqrt(base)
+    if halves % 4:
+        odd = 2 - halves % 2
+        return _power(base, halves - odd) * _power(base, odd)
+    root = _power(base, halves // 2)
+    return root * root
+
+
+class Recorded(StandIn):
+    """One number of each run."""
 
     def __init__(self, tape: Tape, place: int) -> None:
         self.tape, self.place = tape, place
 
-    def __array_ufunc__(self, ufunc: Any, method: str, *operands: Any, **options: Any) -> Any:
-        return self.tape.record(ufunc, *operands)
 
-    def __rpow__(self, base: Any) -> Any:
-        return self.tape.record(operator.pow, base, self)
+class RecordedVector(StandIn):
+    def __init__(self, coordinates: list[Recorded]) -> None:
+        self.tape, self.coordinates = coordinates[0].tape, coordinates
 
-    def __bool__(self) -> bool:
-        raise TypeError("a rule must choose with `pick`, not with `if`")
+    def __len__(self) -> int:
+        return len(self.coordinates)
 
+    def __iter__(self) -> Iterator[Recorded]:
+        return iter(self.coordinates)
 
-def _aligned(size: int) -> Any:
-    """On a cache line, so that no vector load straddles two."""
-    spare = np.empty(size + 8)
-    first = -spare.ctypes.data % 64 // 8
-    return spare[first : first + size]
+    def __getitem__(self, axis: int) -> Recorded:
+        return self.coordinates[axis]
 
 
-class Replay:
-    """Records `step(t, *carried)`, which gives the next `carried`, and then runs it in place."""
+class RecordedTable:
+    """Numbers or vectors in memory, which each run reads or writes at an index of its own."""
 
-    def __init__(self, step: Callable[..., Sequence[Any]], t: int, carried: Sequence[Any]) -> None:
-        tape, size = Tape(), len(carried[0])
-        self.carried = [_aligned(size) for _ in carried]
-        for buffer, value in zip(self.carried, carried, strict=True):
-            buffer[:] = value
-        outputs = [output.place for output in step(*map(tape.hold, (t, *self.carried)))]
-        last_use = {place: i for i, op in enumerate(tape.operations) for place in op.operands}
-        last_use |= dict.fromkeys(outputs, len(tape.operations))
+    def __init__(self, tape: Tape, slots: list[int], holds_vectors: bool) -> None:
+        self.tape, self.slots, self.holds_vectors = tape, slots, holds_vectors
 
-        # A ufunc reads a 0-d array faster than a float, and it can be rewritten for each t.
-        homes = [np.asarray(value) for value in tape.values]
-        self._homes = homes
-        self._scalar_operations = [op for op in tape.operations if not homes[op.result].ndim]
-        self._calls: list[tuple[Callable[..., Any], tuple[Any, ...]]] = []
-        free: list[Any] = []
-        lent: set[int] = set()
-        for i, (function, operands, result) in enumerate(tape.operations):
-            if not homes[result].ndim:
-                continue
-            free += [homes[place] for place in lent & set(operands) if last_use[place] == i]
-            replaced = 1 + outputs.index(result) if result in outputs else None
-            if replaced and last_use.get(replaced, 0) <= i:
-                homes[result] = homes[replaced]
-            elif homes[result].dtype == float:
-                homes[result] = free.pop() if free else _aligned(size)
-                lent.add(result)
-            self._calls.append(
-                (_writing_last(function), tuple(homes[p] for p in (*operands, result)))
-            )
-        self._calls += [
-            (np.copyto, (buffer, homes[place]))
-            for buffer, place in zip(self.carried, outputs, strict=True)
-            if homes[place] is not buffer
-        ]
-        self._scalars = [value if np.ndim(value) == 0 else None for value in tape.values]
+    def __getitem__(self, index: Any) -> Any:
+        loaded = [self.tape.record("load", index, detail=slot) for slot in self.slots]
+        return RecordedVector(loaded) if self.holds_vectors else loaded[0]
 
-    def advance(self, t: int) -> None:
-        scalars, homes = self._scalars, self._homes
-        scalars[0] = homes[0][()] = t
-        for function, operands, result in self._scalar_operations:
-            scalars[result] = homes[result][()] = function(*[scalars[place] for place in operands])
-        for function, arguments in self._calls:
-            function(*arguments)
-
-
-def _writing_last(function: Callable[..., Any]) -> Callable[..., Any]:
-    """The function with its output as a last argument, as most ufuncs already take it."""
-    if isinstance(function, np.ufunc) and function not in (np.maximum, np.minimum):
-        return function
-    return lambda *arrays: np.copyto(arrays[-1], function(*arrays[:-1]))
+    def set_next(self, value: Any) -> None:
+        """At the index after the tape's time. All that is read must be read before."""
+        value = self.tape.lift(value)
+        parts = value if type(value) is RecordedVector else [value] * len(self.slots)
+        for slot, part in zip(self.slots, parts, strict=True):
+            self.tape.record("store", part, detail=slot)

@@ -4,38 +4,37 @@ from dataclasses import replace
 
 from numpy import sqrt
 
-from descent_lab.optimizers.declaration import EFFECTIVE_RATE, GRADIENT, Family, Optimizer, Term
-from descent_lab.optimizers.engine.rows import Number
-from descent_lab.optimizers.engine.rules import PerCoordinate, Settings, State, Step, zeros
-from descent_lab.optimizers.methods.adam import (
+from descent_lab.optimizers.arrays import Number, Vector
+from descent_lab.optimizers.declaration import GRADIENT, Family, Optimizer, effective_rate
+from descent_lab.optimizers.methods.moments import (
     FIRST_MOMENT,
     MEAN,
-    MOMENT_PARTS,
-    explain_moments,
+    MEAN_SQUARE,
+    adam_rate,
+    moment_parts,
 )
-from descent_lab.optimizers.parameters import (
-    BETA1,
-    BETA2,
-    RATE,
-    epsilon,
-)
+from descent_lab.optimizers.parameters import BETA1, BETA2, RATE, epsilon
+from descent_lab.optimizers.rules import Rule, Variables
 
 
-def step(p: Number, g: Number, state: State, t: int, s: Settings) -> Step:
-    last_m, v = state
-    m = s.beta1 * last_m + (1 - s.beta1) * g
-    surprise = g - m
-    v = s.beta2 * v + (1 - s.beta2) * surprise * surprise + s.eps_root
-    m_bias, v_hat = 1 - s.beta1**t, v / (1 - s.beta2**t)
-    rate = s.lr / m_bias / (sqrt(v_hat) + s.eps)
-    return (
-        p - rate * m,
-        (m, v),
-        lambda: (
-            explain_moments(rate, last_m, g, s)
-            | {"m": m / m_bias, "v": v_hat, "rate": rate * m_bias}
-        ),
-    )
+def adabelief(
+    p: Vector,
+    g: Vector,
+    t: Number,
+    m: Vector,
+    v: Vector,
+    lr: Number,
+    beta1: Number,
+    beta2: Number,
+    eps: Number,
+    eps_root: Number,
+) -> Variables:
+    m = beta1 * m + (1 - beta1) * g
+    v = beta2 * v + (1 - beta2) * (g - m) ** 2 + eps_root
+    m_hat = m / (1 - beta1**t)
+    v_hat = v / (1 - beta2**t)
+    p = p - lr * m_hat / (sqrt(v_hat) + eps)
+    return locals()
 
 
 ADABELIEF = Optimizer(
@@ -60,7 +59,12 @@ ADABELIEF = Optimizer(
             epsilon(1e-16, "Added to v at every step."), name="eps_root", symbol=r"\bar\epsilon"
         ),
     ),
-    rule=PerCoordinate(zeros(2), step),
-    parts=MOMENT_PARTS,
-    readouts=(GRADIENT, MEAN, Term("v", r"\hat v", "mean surprise"), EFFECTIVE_RATE),
+    rule=Rule(adabelief, state=("m", "v")),
+    parts=moment_parts(adam_rate),
+    readouts=(
+        GRADIENT,
+        MEAN,
+        MEAN_SQUARE._replace(meaning="mean surprise"),
+        effective_rate(adam_rate),
+    ),
 )

@@ -4,32 +4,21 @@ from dataclasses import replace
 
 from numpy import sqrt
 
-from descent_lab.optimizers.declaration import EFFECTIVE_RATE, GRADIENT, Family, Optimizer, Term
-from descent_lab.optimizers.engine.rows import Number
-from descent_lab.optimizers.engine.rules import PerCoordinate, Settings, State, Step, zeros
-from descent_lab.optimizers.parameters import (
-    RHO,
-    epsilon,
-    rate,
-)
+from descent_lab.optimizers.arrays import Number, Vector
+from descent_lab.optimizers.declaration import GRADIENT, Family, Optimizer, Term, effective_rate
+from descent_lab.optimizers.parameters import RHO, epsilon, rate
+from descent_lab.optimizers.rules import Rule, Variables
 
 
-def step(p: Number, g: Number, state: State, t: int, s: Settings) -> Step:
-    mean_square, mean_square_step = state
-    mean_square = s.rho * mean_square + (1 - s.rho) * g * g
-    ratio = sqrt(mean_square_step + s.eps) / sqrt(mean_square + s.eps)
+def adadelta(
+    p: Vector, g: Vector, E: Vector, D: Vector, lr: Number, rho: Number, eps: Number
+) -> Variables:
+    E = rho * E + (1 - rho) * g**2
+    ratio = sqrt(D + eps) / sqrt(E + eps)
     d = ratio * g
-    mean_square_step = s.rho * mean_square_step + (1 - s.rho) * d * d
-    return (
-        p - s.lr * d,
-        (mean_square, mean_square_step),
-        lambda: {
-            "gradient": -s.lr * d,
-            "rate": s.lr * ratio,
-            "E": mean_square,
-            "D": mean_square_step,
-        },
-    )
+    D = rho * D + (1 - rho) * d**2
+    p = p - lr * d
+    return locals()
 
 
 ADADELTA = Optimizer(
@@ -48,14 +37,14 @@ ADADELTA = Optimizer(
     parameters=(
         replace(rate("Scales every step; 1 in the paper."), slider=(0.01, 1000)),
         RHO,
-        epsilon(1e-6, "Sets the size of the first steps."),
+        epsilon(1e-6, "Sets the size of the first steps.", is_guard=False),
     ),
-    rule=PerCoordinate(zeros(2), step),
-    parts=(Term("gradient", r"-\eta d", "rescaled gradient"),),
+    rule=Rule(adadelta, state=("E", "D")),
+    parts=(Term("gradient", r"-\eta d", "rescaled gradient", lambda step: -step.lr * step.d),),
     readouts=(
         GRADIENT,
         Term("E", "E", "mean square"),
         Term("D", "D", "mean square step"),
-        EFFECTIVE_RATE,
+        effective_rate(lambda step: step.lr * step.ratio),
     ),
 )

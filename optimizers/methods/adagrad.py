@@ -2,20 +2,17 @@
 
 from numpy import sqrt
 
-from descent_lab.optimizers.declaration import EFFECTIVE_RATE, GRADIENT, Family, Optimizer, Term
-from descent_lab.optimizers.engine.rows import Number
-from descent_lab.optimizers.engine.rules import PerCoordinate, Settings, State, Step, zeros
-from descent_lab.optimizers.parameters import (
-    EPS,
-    RATE,
-)
+from descent_lab.optimizers.arrays import Number, Vector
+from descent_lab.optimizers.declaration import GRADIENT, Family, Optimizer, Term, effective_rate
+from descent_lab.optimizers.parameters import EPS, RATE
+from descent_lab.optimizers.rules import Rule, Variables
 
 
-def step(p: Number, g: Number, state: State, t: int, s: Settings) -> Step:
-    (squares,) = state
-    squares = squares + g * g
-    rate = s.lr / sqrt(squares + s.eps)
-    return p - rate * g, (squares,), lambda: {"gradient": -rate * g, "rate": rate, "G": squares}
+def adagrad(p: Vector, g: Vector, G: Vector, lr: Number, eps: Number) -> Variables:
+    G = G + g**2
+    rate = lr / sqrt(G + eps)
+    p = p - rate * g
+    return locals()
 
 
 ADAGRAD = Optimizer(
@@ -30,8 +27,15 @@ ADAGRAD = Optimizer(
     paper="Duchi, Hazan and Singer (2011), Adaptive subgradient methods",
     pytorch="PyTorch adds ε outside the root; optax, like us, inside.",
     parameters=(RATE, EPS),
-    rule=PerCoordinate(zeros(1), step),
-    parts=(Term("gradient", r"-\eta_{\text{eff}} g", "rescaled gradient"),),
-    readouts=(GRADIENT, Term("G", "G", "sum of squares"), EFFECTIVE_RATE),
+    rule=Rule(adagrad, state=("G",)),
+    parts=(
+        Term(
+            "gradient",
+            r"-\eta_{\text{eff}} g",
+            "rescaled gradient",
+            lambda step: -step.rate * step.g,
+        ),
+    ),
+    readouts=(GRADIENT, Term("G", "G", "sum of squares"), effective_rate()),
     patience=32,
 )

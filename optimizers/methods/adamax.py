@@ -1,35 +1,31 @@
 """AdaMax."""
 
-import numpy as np
+from numpy import maximum
 
-from descent_lab.optimizers.declaration import EFFECTIVE_RATE, GRADIENT, Family, Optimizer, Term
-from descent_lab.optimizers.engine.rows import Number
-from descent_lab.optimizers.engine.rules import PerCoordinate, Settings, State, Step, zeros
-from descent_lab.optimizers.methods.adam import (
-    FIRST_MOMENT,
-    MEAN,
-    MOMENT_PARTS,
-    explain_moments,
-)
-from descent_lab.optimizers.parameters import (
-    BETA1,
-    BETA2,
-    EPS,
-    RATE,
-)
+from descent_lab.optimizers.arrays import Number, Vector
+from descent_lab.optimizers.declaration import GRADIENT, Family, Optimizer, Term, effective_rate
+from descent_lab.optimizers.methods.moments import FIRST_MOMENT, MEAN, moment_parts
+from descent_lab.optimizers.parameters import BETA1, BETA2, EPS, RATE
+from descent_lab.optimizers.rules import Rule, Variables
 
 
-def step(p: Number, g: Number, state: State, t: int, s: Settings) -> Step:
-    last_m, u = state
-    m = s.beta1 * last_m + (1 - s.beta1) * g
-    u = np.maximum(s.beta2 * u, abs(g) + s.eps)
-    m_bias = 1 - s.beta1**t
-    rate = s.lr / m_bias / u
-    return (
-        p - rate * m,
-        (m, u),
-        lambda: explain_moments(rate, last_m, g, s) | {"m": m / m_bias, "u": u, "rate": s.lr / u},
-    )
+def adamax(
+    p: Vector,
+    g: Vector,
+    t: Number,
+    m: Vector,
+    u: Vector,
+    lr: Number,
+    beta1: Number,
+    beta2: Number,
+    eps: Number,
+) -> Variables:
+    m = beta1 * m + (1 - beta1) * g
+    u = maximum(beta2 * u, abs(g) + eps)
+    m_hat = m / (1 - beta1**t)
+    rate = lr / u
+    p = p - rate * m_hat
+    return locals()
 
 
 ADAMAX = Optimizer(
@@ -45,7 +41,7 @@ ADAMAX = Optimizer(
     paper="Kingma and Ba (2015), Adam: a method for stochastic optimization, section 7.1",
     pytorch="The same as `Adamax`.",
     parameters=(RATE, BETA1, BETA2, EPS),
-    rule=PerCoordinate(zeros(2), step),
-    parts=MOMENT_PARTS,
-    readouts=(GRADIENT, MEAN, Term("u", "u", "largest gradient"), EFFECTIVE_RATE),
+    rule=Rule(adamax, state=("m", "u")),
+    parts=moment_parts(lambda step: step.rate),
+    readouts=(GRADIENT, MEAN, Term("u", "u", "largest gradient"), effective_rate()),
 )

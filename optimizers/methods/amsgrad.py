@@ -1,40 +1,39 @@
 """AMSGrad."""
 
-import numpy as np
-from numpy import sqrt
+from numpy import maximum, sqrt
 
-from descent_lab.optimizers.declaration import EFFECTIVE_RATE, GRADIENT, Family, Optimizer, Term
-from descent_lab.optimizers.engine.rows import Number
-from descent_lab.optimizers.engine.rules import PerCoordinate, Settings, State, Step, zeros
-from descent_lab.optimizers.methods.adam import (
+from descent_lab.optimizers.arrays import Number, Vector
+from descent_lab.optimizers.declaration import GRADIENT, Family, Optimizer, effective_rate
+from descent_lab.optimizers.methods.moments import (
     FIRST_MOMENT,
     MEAN,
-    MOMENT_PARTS,
-    explain_moments,
+    MEAN_SQUARE,
+    adam_rate,
+    moment_parts,
 )
-from descent_lab.optimizers.parameters import (
-    BETA1,
-    BETA2,
-    EPS,
-    RATE,
-)
+from descent_lab.optimizers.parameters import BETA1, BETA2, EPS, RATE
+from descent_lab.optimizers.rules import Rule, Variables
 
 
-def step(p: Number, g: Number, state: State, t: int, s: Settings) -> Step:
-    last_m, v, peak = state
-    m = s.beta1 * last_m + (1 - s.beta1) * g
-    v = s.beta2 * v + (1 - s.beta2) * g * g
-    peak = np.maximum(peak, v)
-    m_bias, v_hat = 1 - s.beta1**t, peak / (1 - s.beta2**t)
-    rate = s.lr / m_bias / (sqrt(v_hat) + s.eps)
-    return (
-        p - rate * m,
-        (m, v, peak),
-        lambda: (
-            explain_moments(rate, last_m, g, s)
-            | {"m": m / m_bias, "v": v_hat, "rate": rate * m_bias}
-        ),
-    )
+def amsgrad(
+    p: Vector,
+    g: Vector,
+    t: Number,
+    m: Vector,
+    v: Vector,
+    v_max: Vector,
+    lr: Number,
+    beta1: Number,
+    beta2: Number,
+    eps: Number,
+) -> Variables:
+    m = beta1 * m + (1 - beta1) * g
+    v = beta2 * v + (1 - beta2) * g**2
+    v_max = maximum(v_max, v)
+    m_hat = m / (1 - beta1**t)
+    v_hat = v_max / (1 - beta2**t)
+    p = p - lr * m_hat / (sqrt(v_hat) + eps)
+    return locals()
 
 
 AMSGRAD = Optimizer(
@@ -54,7 +53,12 @@ AMSGRAD = Optimizer(
         "never rise."
     ),
     parameters=(RATE, BETA1, BETA2, EPS),
-    rule=PerCoordinate(zeros(3), step),
-    parts=MOMENT_PARTS,
-    readouts=(GRADIENT, MEAN, Term("v", r"\hat v", "peak mean square"), EFFECTIVE_RATE),
+    rule=Rule(amsgrad, state=("m", "v", "v_max")),
+    parts=moment_parts(adam_rate),
+    readouts=(
+        GRADIENT,
+        MEAN,
+        MEAN_SQUARE._replace(meaning="peak mean square"),
+        effective_rate(adam_rate),
+    ),
 )

@@ -2,28 +2,28 @@
 
 import numpy as np
 
+from descent_lab.optimizers.algebra import dot, norm
+from descent_lab.optimizers.arrays import Number, Vector, where
 from descent_lab.optimizers.declaration import GRADIENT, Family, Optimizer, Term
-from descent_lab.optimizers.engine.algebra import dot, norm
-from descent_lab.optimizers.engine.oracle import Oracle
-from descent_lab.optimizers.engine.rows import Vector, pick
-from descent_lab.optimizers.engine.rules import Joint, Settings, State, Step
 from descent_lab.optimizers.parameters import choice, rate
+from descent_lab.optimizers.rules import Rule, Variables
 
 
-def init(p: Vector, s: Settings, oracle: Oracle) -> State:
-    return p, 0 * p
+def start(p: Vector) -> Variables:
+    return {"last_p": p}
 
 
-def step(p: Vector, state: State, t: int, s: Settings, oracle: Oracle) -> Step:
-    last_p, last_g = state
-    g = oracle.gradient(p)
-    move, change = p - last_p, g - last_g
-    curvature = dot(move, change)
-    secant = dot(move, move) / curvature if s.variant == "long" else curvature / dot(change, change)
+def barzilai_borwein(
+    p: Vector, g: Vector, last_p: Vector, last_g: Vector, lr: Number, variant: str
+) -> Variables:
+    s, y = p - last_p, g - last_g
+    alpha = dot(s, s) / dot(s, y) if variant == "long" else dot(s, y) / dot(y, y)
     # Where the surface curves down, the size of that curvature still gives a sensible rate.
-    alpha = pick(curvature > 0, secant, norm(move) / norm(change))
-    alpha = pick((alpha > 0) & (alpha < np.inf), alpha, s.lr)
-    return p - alpha * g, (p, g), lambda: {"gradient": -alpha * g, "g": g, "alpha": alpha}
+    alpha = where(dot(s, y) > 0, alpha, norm(s) / norm(y))
+    alpha = where((alpha > 0) & (alpha < np.inf), alpha, lr)
+    last_p, last_g = p, g
+    p = p - alpha * g
+    return locals()
 
 
 BARZILAI_BORWEIN = Optimizer(
@@ -44,8 +44,8 @@ BARZILAI_BORWEIN = Optimizer(
         rate("Used for the first step."),
         choice("variant", "long", ("long", "short"), "The formula for α."),
     ),
-    rule=Joint(init, step),
-    parts=(Term("gradient", r"-\alpha g", "downhill step"),),
+    rule=Rule(barzilai_borwein, state=("last_p", "last_g"), start=(start,)),
+    parts=(Term("gradient", r"-\alpha g", "downhill step", lambda step: -step.alpha * step.g),),
     readouts=(GRADIENT, Term("alpha", r"\alpha", "secant rate")),
     patience=32,
     needs_exact_gradient=True,

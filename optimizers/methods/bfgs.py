@@ -1,19 +1,17 @@
 """The Broyden-Fletcher-Goldfarb-Shanno update."""
 
-from descent_lab.optimizers.engine.algebra import dot, outer, times
-from descent_lab.optimizers.engine.rows import Matrix, Vector
-from descent_lab.optimizers.engine.rules import Settings
+from descent_lab.optimizers.algebra import dot, outer, times
+from descent_lab.optimizers.arrays import Matrix, Vector
 from descent_lab.optimizers.methods.quasi_newton import quasi_newton_method
 
 
-def update(estimate: Matrix, move: Vector, change: Vector, s: Settings) -> Matrix:
-    rho, expected = 1 / dot(move, change), times(estimate, change)
-    cross = outer(move, expected) + outer(expected, move)
-    return estimate - rho * cross + rho * (1 + rho * dot(change, expected)) * outer(move, move)
+def bfgs(G: Matrix, s: Vector, y: Vector) -> Matrix:
+    rho, Gy = 1 / dot(s, y), times(G, y)
+    return G - rho * (outer(s, Gy) + outer(Gy, s)) + rho * (1 + rho * dot(y, Gy)) * outer(s, s)
 
 
 BFGS = quasi_newton_method(
-    update,
+    lambda G, s, y, settings: bfgs(G, s, y),
     name="bfgs",
     title="BFGS",
     summary="Learns the inverse Hessian as it goes, and soon mends a bad estimate.",

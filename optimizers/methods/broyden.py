@@ -1,25 +1,27 @@
 """The Broyden class: every blend of DFP and BFGS."""
 
-from descent_lab.optimizers.engine.rows import Matrix, Number, Vector
-from descent_lab.optimizers.engine.rules import Settings
+from descent_lab.optimizers.arrays import Matrix, Number, Vector
 from descent_lab.optimizers.engine.searching import LOOSE_CURVATURE, TIGHT_CURVATURE
-from descent_lab.optimizers.methods import bfgs, dfp
+from descent_lab.optimizers.methods.bfgs import bfgs
+from descent_lab.optimizers.methods.dfp import dfp
 from descent_lab.optimizers.methods.quasi_newton import quasi_newton_method
 from descent_lab.optimizers.parameters import Parameter
+from descent_lab.optimizers.rules import Variables
 
 
-def update(estimate: Matrix, move: Vector, change: Vector, s: Settings) -> Matrix:
-    by_dfp, by_bfgs = dfp.update(estimate, move, change, s), bfgs.update(estimate, move, change, s)
-    return s.dfp_weight * by_dfp + (1 - s.dfp_weight) * by_bfgs
+def broyden(G: Matrix, s: Vector, y: Vector, settings: Variables) -> Matrix:
+    w: Number = settings["dfp_weight"]
+    return w * dfp(G, s, y) + (1 - w) * bfgs(G, s, y)
 
 
-def curvature(s: Settings) -> Number:
+def curvature(settings: Variables) -> Number:
     """Each end searches as its own method does, so that it takes the very same path."""
-    return s.dfp_weight * TIGHT_CURVATURE + (1 - s.dfp_weight) * LOOSE_CURVATURE
+    w: Number = settings["dfp_weight"]
+    return w * TIGHT_CURVATURE + (1 - w) * LOOSE_CURVATURE
 
 
 BROYDEN = quasi_newton_method(
-    update,
+    broyden,
     curvature=curvature,
     name="broyden",
     title="Broyden class",

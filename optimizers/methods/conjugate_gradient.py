@@ -1,38 +1,29 @@
 """Nonlinear conjugate gradients."""
 
-import numpy as np
+from numpy import maximum
 
+from descent_lab.optimizers.algebra import dot
+from descent_lab.optimizers.arrays import Vector, where
 from descent_lab.optimizers.declaration import Family, Term
-from descent_lab.optimizers.engine.algebra import dot
-from descent_lab.optimizers.engine.oracle import Oracle
-from descent_lab.optimizers.engine.rows import Vector, pick
-from descent_lab.optimizers.engine.rules import Explain, Settings, State
-from descent_lab.optimizers.engine.searching import TIGHT_CURVATURE, Direction, searching_method
+from descent_lab.optimizers.engine.searching import TIGHT_CURVATURE, searching_method
 from descent_lab.optimizers.parameters import choice
+from descent_lab.optimizers.rules import Variables
 
 
-def init(p: Vector) -> State:
-    return 0 * p, 0 * p
-
-
-def propose(
-    p: Vector, g: Vector, memory: State, s: Settings, oracle: Oracle
-) -> tuple[Vector, Explain]:
-    last_d, change = memory
-    last_g = g - change
-    overlap = dot(g, g) if s.variant == "fletcher_reeves" else np.maximum(dot(g, change), 0)
+def direction(g: Vector, d: Vector, y: Vector, variant: str) -> Variables:
+    last_g = g - y
+    overlap = dot(g, g) if variant == "fletcher_reeves" else maximum(dot(g, y), 0)
     beta = overlap / dot(last_g, last_g)
     # An inexact search can leave a direction that climbs: start afresh.
-    beta = pick(dot(g, beta * last_d - g) < 0, beta, 0.0)
-    return beta * last_d - g, lambda: {"momentum": beta * last_d, "gradient": -g, "beta": beta}
-
-
-def learn(memory: State, d: Vector, move: Vector, change: Vector, s: Settings) -> State:
-    return d, change
+    beta = where(dot(g, beta * d - g) < 0, beta, 0.0)
+    d = beta * d - g
+    return locals()
 
 
 CONJUGATE_GRADIENT = searching_method(
-    Direction(propose, init, learn, curvature=lambda s: TIGHT_CURVATURE),
+    direction,
+    state=("d", "y"),
+    curvature=lambda settings: TIGHT_CURVATURE,
     line_search="wolfe",
     name="conjugate_gradient",
     title="Conjugate gradient",
@@ -51,8 +42,13 @@ CONJUGATE_GRADIENT = searching_method(
         ),
     ),
     parts=(
-        Term("momentum", r"\alpha \beta d", "last direction"),
-        Term("gradient", r"-\alpha g", "fresh gradient"),
+        Term(
+            "momentum",
+            r"\alpha \beta d",
+            "last direction",
+            lambda step: step.alpha * step.beta * step.old.d,
+        ),
+        Term("gradient", r"-\alpha g", "fresh gradient", lambda step: -step.alpha * step.old.g),
     ),
     readouts=(Term("beta", r"\beta", "mixing weight"),),
 )

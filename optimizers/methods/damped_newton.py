@@ -1,36 +1,34 @@
 """Newton's method with a positive definite Hessian and a line search."""
 
-import numpy as np
+from numpy import maximum
 
-from descent_lab.optimizers.declaration import Family, Term
-from descent_lab.optimizers.engine.algebra import (
+from descent_lab.optimizers.algebra import (
     identity_like,
     is_positive_definite,
     norm,
     solve,
     spectrum,
 )
+from descent_lab.optimizers.arrays import Matrix, Vector, where
+from descent_lab.optimizers.declaration import Family, Term
 from descent_lab.optimizers.engine.oracle import Oracle
-from descent_lab.optimizers.engine.rows import Vector, pick
-from descent_lab.optimizers.engine.rules import Explain, Settings, State
-from descent_lab.optimizers.engine.searching import Direction, searching_method
+from descent_lab.optimizers.engine.searching import searching_method
+from descent_lab.optimizers.rules import Variables
 
 
-def propose(
-    p: Vector, g: Vector, memory: State, s: Settings, oracle: Oracle
-) -> tuple[Vector, Explain]:
-    hessian = oracle.hessian(p)
-    low, high, _, _ = spectrum(hessian)
+def direction(g: Vector, H: Matrix, oracle: Oracle) -> Variables:
+    curvatures = spectrum(H).values
     # Lift the lowest eigenvalue to its own size, or clear of zero where it has none.
-    least = np.maximum(1e-3 * high, 1e-3 * norm(g) / max(oracle.objective.scale.size))
-    shift = pick(is_positive_definite(hessian), 0.0, np.maximum(-low, least) - low)
-    model = hessian + shift * identity_like(p)
-    d = -solve(model, g)
-    return d, lambda: {"newton": d, "model": model, "shift": shift}
+    least = maximum(1e-3 * curvatures[-1], 1e-3 * norm(g) / max(oracle.problem.scale.size))
+    shift = where(is_positive_definite(H), 0.0, maximum(-curvatures[0], least) - curvatures[0])
+    B = H + shift * identity_like(g)
+    d = -solve(B, g)
+    return locals()
 
 
 DAMPED_NEWTON = searching_method(
-    Direction(propose, scaled_from_step=1),
+    direction,
+    scaled_from_step=1,
     line_search="armijo",
     name="damped_newton",
     title="Damped Newton",
@@ -39,7 +37,8 @@ DAMPED_NEWTON = searching_method(
     equations=(r"d = \part1{-(H + \tau I)^{-1} g}, \quad H + \tau I \succ 0",),
     paper="Nocedal and Wright (2006), Numerical Optimization, Algorithm 3.2",
     pytorch="Not in PyTorch.",
-    parts=(Term("newton", r"\alpha d", "damped Newton step"),),
+    parts=(Term("newton", r"\alpha d", "damped Newton step", lambda step: step.alpha * step.d),),
     readouts=(Term("shift", r"\tau", "shift"),),
+    drawn={"model": lambda step: step.B},
     needs_hessian=True,
 )

@@ -1,24 +1,19 @@
 """The Davidon-Fletcher-Powell update."""
 
-from descent_lab.optimizers.engine.algebra import dot, outer, times
-from descent_lab.optimizers.engine.rows import Matrix, Vector
-from descent_lab.optimizers.engine.rules import Settings
+from descent_lab.optimizers.algebra import dot, outer, times
+from descent_lab.optimizers.arrays import Matrix, Vector
 from descent_lab.optimizers.engine.searching import TIGHT_CURVATURE
 from descent_lab.optimizers.methods.quasi_newton import quasi_newton_method
 
 
-def update(estimate: Matrix, move: Vector, change: Vector, s: Settings) -> Matrix:
-    expected = times(estimate, change)
-    return (
-        estimate
-        + outer(move, move) / dot(move, change)
-        - outer(expected, expected) / dot(change, expected)
-    )
+def dfp(G: Matrix, s: Vector, y: Vector) -> Matrix:
+    Gy = times(G, y)
+    return G + outer(s, s) / dot(s, y) - outer(Gy, Gy) / dot(y, Gy)
 
 
 DFP = quasi_newton_method(
-    update,
-    curvature=lambda s: TIGHT_CURVATURE,
+    lambda G, s, y, settings: dfp(G, s, y),
+    curvature=lambda settings: TIGHT_CURVATURE,
     name="dfp",
     title="DFP",
     summary="The first method to learn the inverse Hessian from how the gradient changes.",

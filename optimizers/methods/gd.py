@@ -1,14 +1,14 @@
 """Gradient descent."""
 
+from descent_lab.optimizers.arrays import Number, Vector
 from descent_lab.optimizers.declaration import Family, Optimizer, Term
-from descent_lab.optimizers.engine.rows import Number
-from descent_lab.optimizers.engine.rules import PerCoordinate, Settings, State, Step, zeros
 from descent_lab.optimizers.parameters import RATE
+from descent_lab.optimizers.rules import Rule, Variables
 
 
-def step(p: Number, g: Number, state: State, t: int, s: Settings) -> Step:
-    downhill = s.lr * g
-    return p - downhill, state, lambda: {"gradient": -downhill}
+def gd(p: Vector, g: Vector, lr: Number) -> Variables:
+    p = p - lr * g
+    return locals()
 
 
 GD = Optimizer(
@@ -20,7 +20,7 @@ GD = Optimizer(
     paper="Cauchy (1847), Méthode générale pour la résolution des systèmes d'équations simultanées",
     pytorch="The same as `SGD`.",
     parameters=(RATE,),
-    rule=PerCoordinate(zeros(0), step),
-    parts=(Term("gradient", r"-\eta g", "downhill step"),),
+    rule=Rule(gd),
+    parts=(Term("gradient", r"-\eta g", "downhill step", lambda step: -step.lr * step.g),),
     patience=32,
 )

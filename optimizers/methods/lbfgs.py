@@ -2,49 +2,59 @@
 
 import numpy as np
 
-from descent_lab.optimizers.declaration import Family
-from descent_lab.optimizers.engine.algebra import dot, identity_like, inverse
-from descent_lab.optimizers.engine.oracle import Oracle
-from descent_lab.optimizers.engine.rows import Number, Vector, pick
-from descent_lab.optimizers.engine.rules import Explain, Settings, State
-from descent_lab.optimizers.engine.searching import Direction, searching_method
+from descent_lab.optimizers.algebra import dot, identity_like, inverse
+from descent_lab.optimizers.arrays import Matrix, Number, Vector, where
+from descent_lab.optimizers.declaration import Family, Step
+from descent_lab.optimizers.engine.searching import searching_method
 from descent_lab.optimizers.methods.quasi_newton import SECANT, STEP_PART, has_positive_curvature
 from descent_lab.optimizers.parameters import Parameter
+from descent_lab.optimizers.rules import Variables
+
+Pairs = tuple[tuple[Vector, Vector, Number], ...]
+"""s, y and 1 / sᵀy of the last steps, the newest last."""
 
 
-def two_loop(g: Vector, pairs: State, gamma: Number) -> Vector:
-    """G g, without ever forming G. `pairs` has the newest last."""
-    weights = []
-    for move, change, rho in reversed(pairs):
-        weights.append(rho * dot(move, g))
-        g = g - weights[-1] * change
-    g = gamma * g
-    for (move, change, rho), weight in zip(pairs, reversed(weights), strict=True):
-        g = g + (weight - rho * dot(change, g)) * move
-    return g
+def two_loop(q: Vector, pairs: Pairs, gamma: Number) -> Vector:
+    """G q, without ever forming G."""
+    alphas = []
+    for s, y, rho in reversed(pairs):
+        alphas.append(rho * dot(s, q))
+        q = q - alphas[-1] * y
+    r = gamma * q
+    for (s, y, rho), alpha in zip(pairs, reversed(alphas), strict=True):
+        r = r + (alpha - rho * dot(y, r)) * s
+    return r
 
 
-def propose(
-    p: Vector, g: Vector, memory: State, s: Settings, oracle: Oracle
-) -> tuple[Vector, Explain]:
-    d = -two_loop(g, *memory)
-    return d, lambda: {
-        "quasi_newton": d,
-        "model": inverse(np.array([two_loop(axis, *memory) for axis in identity_like(p)])),
-    }
+def start() -> Variables:
+    return {"pairs": (), "gamma": 1.0}
 
 
-def learn(memory: State, d: Vector, move: Vector, change: Vector, s: Settings) -> State:
-    pairs, gamma = memory
-    useful = has_positive_curvature(move, change)
+def direction(g: Vector, pairs: Pairs, gamma: Number) -> Variables:
+    d = -two_loop(g, pairs, gamma)
+    return locals()
+
+
+def learn(s: Vector, y: Vector, pairs: Pairs, gamma: Number, memory: int) -> Variables:
+    is_useful = has_positive_curvature(s, y)
     # A skipped pair keeps its slot with no weight, so stale pairs still age out.
-    pair = move, pick(useful, change, 0 * move), pick(useful, 1 / dot(move, change), 0.0)
-    gamma = pick(useful, dot(move, change) / dot(change, change), gamma)
-    return (*pairs, pair)[-s.memory :], gamma
+    pair = s, where(is_useful, y, 0 * s), where(is_useful, 1 / dot(s, y), 0.0)
+    pairs = (*pairs, pair)[-memory:]
+    gamma = where(is_useful, dot(s, y) / dot(y, y), gamma)
+    return locals()
+
+
+def model(step: Step) -> Matrix:
+    axes = identity_like(step.p)
+    return inverse(np.array([two_loop(axis, step.old.pairs, step.old.gamma) for axis in axes]))
 
 
 LBFGS = searching_method(
-    Direction(propose, lambda p: ((), 1.0), learn, scaled_from_step=2),
+    direction,
+    learn,
+    state=("pairs", "gamma"),
+    start=(start,),
+    scaled_from_step=2,
     line_search="wolfe",
     name="lbfgs",
     title="L-BFGS",
@@ -59,4 +69,5 @@ LBFGS = searching_method(
     pytorch="`LBFGS` keeps 100 pairs, and searches only if `line_search_fn` is set.",
     parameters=(Parameter("memory", "m", 5, 1, 100, "Pairs remembered.", "count", (1, 20)),),
     parts=(STEP_PART,),
+    drawn={"model": model},
 )

@@ -1,19 +1,18 @@
 """Lion."""
 
-import numpy as np
+from numpy import sign
 
+from descent_lab.optimizers.arrays import Number, Vector
 from descent_lab.optimizers.declaration import GRADIENT, Family, Optimizer, Term
-from descent_lab.optimizers.engine.rows import Number
-from descent_lab.optimizers.engine.rules import PerCoordinate, Settings, State, Step, zeros
 from descent_lab.optimizers.parameters import RATE, memory_weight
+from descent_lab.optimizers.rules import Rule, Variables
 
 
-def step(p: Number, g: Number, state: State, t: int, s: Settings) -> Step:
-    (m,) = state
-    blend = s.beta1 * m + (1 - s.beta1) * g
-    signed = s.lr * np.sign(blend)
-    m = s.beta2 * m + (1 - s.beta2) * g
-    return p - signed, (m,), lambda: {"sign": -signed, "c": blend, "m": m}
+def lion(p: Vector, g: Vector, m: Vector, lr: Number, beta1: Number, beta2: Number) -> Variables:
+    c = beta1 * m + (1 - beta1) * g
+    p = p - lr * sign(c)
+    m = beta2 * m + (1 - beta2) * g
+    return locals()
 
 
 LION = Optimizer(
@@ -33,7 +32,11 @@ LION = Optimizer(
         memory_weight("beta1", r"\beta_1", 0.9, "The weight of the past in this step."),
         memory_weight("beta2", r"\beta_2", 0.99, "How long gradients are remembered."),
     ),
-    rule=PerCoordinate(zeros(1), step),
-    parts=(Term("sign", r"-\eta \, \text{sign}(c)", "signed step"),),
+    rule=Rule(lion, state=("m",)),
+    parts=(
+        Term(
+            "sign", r"-\eta \, \text{sign}(c)", "signed step", lambda step: -step.lr * sign(step.c)
+        ),
+    ),
     readouts=(GRADIENT, Term("c", "c", "blend"), Term("m", "m", "mean gradient")),
 )

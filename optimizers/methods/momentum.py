@@ -1,16 +1,15 @@
 """Gradient descent with momentum: the heavy ball."""
 
+from descent_lab.optimizers.arrays import Number, Vector
 from descent_lab.optimizers.declaration import Family, Optimizer, Term
-from descent_lab.optimizers.engine.rows import Number
-from descent_lab.optimizers.engine.rules import PerCoordinate, Settings, State, Step, zeros
 from descent_lab.optimizers.parameters import MOMENTUM, RATE
+from descent_lab.optimizers.rules import Rule, Variables
 
 
-def step(p: Number, g: Number, state: State, t: int, s: Settings) -> Step:
-    (v,) = state
-    carried, fresh = s.momentum * v, s.lr * g
-    v = carried + fresh
-    return p - v, (v,), lambda: {"momentum": -carried, "gradient": -fresh}
+def heavy_ball(p: Vector, g: Vector, v: Vector, lr: Number, momentum: Number) -> Variables:
+    v = momentum * v + lr * g
+    p = p - v
+    return locals()
 
 
 HEAVY_BALL = Optimizer(
@@ -22,10 +21,10 @@ HEAVY_BALL = Optimizer(
     paper="Polyak (1964), Some methods of speeding up the convergence of iteration methods",
     pytorch="`SGD` keeps the rate outside the velocity: the same path at a constant rate.",
     parameters=(RATE, MOMENTUM),
-    rule=PerCoordinate(zeros(1), step),
+    rule=Rule(heavy_ball, state=("v",)),
     parts=(
-        Term("momentum", r"-\mu v", "carried velocity"),
-        Term("gradient", r"-\eta g", "fresh gradient"),
+        Term("momentum", r"-\mu v", "carried velocity", lambda step: -step.momentum * step.old.v),
+        Term("gradient", r"-\eta g", "fresh gradient", lambda step: -step.lr * step.g),
     ),
     patience=32,
 )

@@ -2,41 +2,32 @@
 
 from numpy import sqrt
 
-from descent_lab.optimizers.declaration import EFFECTIVE_RATE, GRADIENT, Family, Optimizer, Term
-from descent_lab.optimizers.engine.rows import Number
-from descent_lab.optimizers.engine.rules import PerCoordinate, Settings, State, Step, zeros
-from descent_lab.optimizers.methods.adam import (
-    MEAN,
-    MEAN_SQUARE,
-    MOMENT_PARTS,
-    SECOND_MOMENT,
-)
-from descent_lab.optimizers.parameters import (
-    BETA1,
-    BETA2,
-    EPS,
-    RATE,
-)
+from descent_lab.optimizers.arrays import Number, Vector
+from descent_lab.optimizers.declaration import GRADIENT, Family, Optimizer, Term, effective_rate
+from descent_lab.optimizers.methods.moments import MEAN, MEAN_SQUARE, SECOND_MOMENT
+from descent_lab.optimizers.parameters import BETA1, BETA2, EPS, RATE
+from descent_lab.optimizers.rules import Rule, Variables
 
 
-def step(p: Number, g: Number, state: State, t: int, s: Settings) -> Step:
-    m, v = state
-    m = s.beta1 * m + (1 - s.beta1) * g
-    v = s.beta2 * v + (1 - s.beta2) * g * g
-    m_hat, v_hat = m / (1 - s.beta1**t), v / (1 - s.beta2**t)
-    rate = s.lr / (sqrt(v_hat) + s.eps)
-    ahead, fresh = s.beta1 * m_hat, (1 - s.beta1) / (1 - s.beta1**t) * g
-    return (
-        p - rate * (ahead + fresh),
-        (m, v),
-        lambda: {
-            "momentum": -rate * ahead,
-            "gradient": -rate * fresh,
-            "m": m_hat,
-            "v": v_hat,
-            "rate": rate,
-        },
-    )
+def nadam(
+    p: Vector,
+    g: Vector,
+    t: Number,
+    m: Vector,
+    v: Vector,
+    lr: Number,
+    beta1: Number,
+    beta2: Number,
+    eps: Number,
+) -> Variables:
+    m = beta1 * m + (1 - beta1) * g
+    v = beta2 * v + (1 - beta2) * g**2
+    m_hat = m / (1 - beta1**t)
+    v_hat = v / (1 - beta2**t)
+    ahead, fresh = beta1 * m_hat, (1 - beta1) / (1 - beta1**t) * g
+    rate = lr / (sqrt(v_hat) + eps)
+    p = p - rate * (ahead + fresh)
+    return locals()
 
 
 NADAM = Optimizer(
@@ -53,7 +44,20 @@ NADAM = Optimizer(
     paper="Dozat (2016), Incorporating Nesterov momentum into Adam, in the form of Ruder (2016)",
     pytorch="`NAdam` warms β₁ up on a schedule, and optax corrects m with the next step's power.",
     parameters=(RATE, BETA1, BETA2, EPS),
-    rule=PerCoordinate(zeros(2), step),
-    parts=(Term("momentum", r"\propto -\beta_1 \hat m", "mean, a step ahead"), MOMENT_PARTS[1]),
-    readouts=(GRADIENT, MEAN, MEAN_SQUARE, EFFECTIVE_RATE),
+    rule=Rule(nadam, state=("m", "v")),
+    parts=(
+        Term(
+            "momentum",
+            r"\propto -\beta_1 \hat m",
+            "mean, a step ahead",
+            lambda step: -step.rate * step.ahead,
+        ),
+        Term(
+            "gradient",
+            r"\propto -(1 - \beta_1) g",
+            "fresh gradient",
+            lambda step: -step.rate * step.fresh,
+        ),
+    ),
+    readouts=(GRADIENT, MEAN, MEAN_SQUARE, effective_rate()),
 )

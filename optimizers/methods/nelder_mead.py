@@ -2,57 +2,53 @@
 
 import numpy as np
 
+from descent_lab.optimizers.algebra import identity_like, total
+from descent_lab.optimizers.arrays import Floats, Number, Vector, along_axes, some, where
 from descent_lab.optimizers.declaration import Family, Optimizer, Term
 from descent_lab.optimizers.engine.oracle import Oracle
-from descent_lab.optimizers.engine.rows import Number, Vector, pick
-from descent_lab.optimizers.engine.rules import Joint, Settings, State, Step
 from descent_lab.optimizers.parameters import Parameter
+from descent_lab.optimizers.rules import Rule, Variables
 
 
-def ranked(*corners: tuple[Vector, Number]) -> State:
-    """Three corners from best to worst. Ties keep their order, and no value counts as worst."""
-    order = [(p, pick(np.isnan(f), np.inf, f)) for p, f in corners]
-    for i in (0, 1, 0):
-        (p, f), (q, h) = order[i], order[i + 1]
-        swap = h < f
-        order[i] = pick(swap, q, p), pick(swap, h, f)
-        order[i + 1] = pick(swap, p, q), pick(swap, f, h)
-    return tuple(order)
+def ranked(corners: Floats, losses: Floats) -> Variables:
+    """From best to worst. Ties keep their order, and no value counts as worst."""
+    losses = np.where(np.isnan(losses), np.inf, losses)
+    order = np.argsort(losses, axis=0, kind="stable")
+    corners = np.take_along_axis(corners, order[:, None], axis=0)
+    return {
+        "p": corners[0],
+        "corners": corners,
+        "losses": np.take_along_axis(losses, order, axis=0),
+    }
 
 
-def init(p: Vector, s: Settings, oracle: Oracle) -> State:
-    width, height = oracle.objective.scale.size
-    corners = p, np.array([p[0] + s.size * width, p[1]]), np.array([p[0], p[1] + s.size * height])
-    return ranked(*((corner, oracle.value(corner)) for corner in corners))
+def start(p: Vector, oracle: Oracle, size: Number) -> Variables:
+    edges = identity_like(p) * (size * along_axes(oracle.problem.scale.size, p))
+    corners = np.array([p, *(p + edges)])
+    return ranked(corners, np.array([oracle.value(corner) for corner in corners]))
 
 
-def step(p: Vector, state: State, t: int, s: Settings, oracle: Oracle) -> Step:
-    (best, f_best), (middle, f_middle), (worst, f_worst) = state
-    centre = (best + middle) / 2
+def nelder_mead(corners: Floats, losses: Floats, oracle: Oracle) -> Variables:
+    best, worst = corners[0], corners[-1]
+    centre = total(corners[:-1]) / len(best)
     reflected = 2 * centre - worst
     f_reflected = oracle.value(reflected)
-    expands, contracts = f_reflected < f_best, ~(f_reflected < f_middle)
-    outside = f_reflected < f_worst
-    other = centre + pick(expands, 2.0, pick(outside, 0.5, -0.5)) * (centre - worst)
+    expands, contracts = f_reflected < losses[0], ~(f_reflected < losses[-2])
+    outside = f_reflected < losses[-1]
+    other = centre + where(expands, 2.0, where(outside, 0.5, -0.5)) * (centre - worst)
     f_other = oracle.value(other, needed=expands | contracts)
-    contracted = contracts & pick(outside, f_other <= f_reflected, f_other < f_worst)
-    takes_other, shrinks = contracted | (expands & (f_other < f_reflected)), contracts & ~contracted
-    new, f_new = pick(takes_other, other, reflected), pick(takes_other, f_other, f_reflected)
-
-    second, third = pick(shrinks, centre, middle), pick(shrinks, (best + worst) / 2, new)
-    f_second = pick(shrinks, oracle.value(second, needed=shrinks), f_middle)
-    f_third = pick(shrinks, oracle.value(third, needed=shrinks), f_new)
-    state = ranked((best, f_best), (second, f_second), (third, f_third))
-    leader = state[0][0]
-    return (
-        leader,
-        state,
-        lambda: {
-            "simplex_move": leader - p,
-            "simplex": (best, middle, worst),
-            "reflected": reflected,
-        },
+    contracted = contracts & (
+        outside & (f_other <= f_reflected) | ~outside & (f_other < losses[-1])
     )
+    takes_other, shrinks = contracted | (expands & (f_other < f_reflected)), contracts & ~contracted
+
+    kept = np.array([*corners[:-1], where(takes_other, other, reflected)])
+    f_kept = np.array([*losses[:-1], where(takes_other, f_other, f_reflected)])
+    if some(shrinks):
+        for i in range(1, len(corners)):
+            kept[i] = where(shrinks, (best + corners[i]) / 2, kept[i])
+            f_kept[i] = where(shrinks, oracle.value(kept[i], needed=shrinks), f_kept[i])
+    return locals() | ranked(kept, f_kept)
 
 
 NELDER_MEAD = Optimizer(
@@ -79,9 +75,17 @@ NELDER_MEAD = Optimizer(
             (1e-3, 1),
         ),
     ),
-    rule=Joint(init, step),
-    parts=(Term("simplex_move", r"\Delta p_{\text{best}}", "move of the best corner"),),
+    rule=Rule(nelder_mead, state=("corners", "losses"), start=(start,)),
+    parts=(
+        Term(
+            "simplex_move",
+            r"\Delta p_{\text{best}}",
+            "move of the best corner",
+            lambda step: step.p - step.old.p,
+        ),
+    ),
     readouts=(Term("reflected", "r", "reflected corner"),),
+    drawn={"simplex": lambda step: step.old.corners},
     descends=True,
     patience=200,
     needs_exact_gradient=True,

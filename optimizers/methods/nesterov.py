@@ -1,15 +1,26 @@
 """Nesterov's accelerated gradient: momentum's step, with the gradient measured after the jump."""
 
-from descent_lab.optimizers.declaration import Family, Optimizer, Term
-from descent_lab.optimizers.engine.rows import Number
-from descent_lab.optimizers.engine.rules import PerCoordinate, Settings, State, zeros
-from descent_lab.optimizers.methods import momentum
+import numpy as np
+
+from descent_lab.optimizers.arrays import Number, Vector
+from descent_lab.optimizers.declaration import Family, Optimizer, Step, Term
+from descent_lab.optimizers.methods.momentum import heavy_ball
 from descent_lab.optimizers.parameters import MOMENTUM, RATE
+from descent_lab.optimizers.problem import Gradient
+from descent_lab.optimizers.rules import Rule, Variables
 
 
-def look_ahead(p: Number, state: State, s: Settings) -> Number:
-    (v,) = state
-    return p - s.momentum * v
+def nesterov(p: Vector, grad: Gradient, v: Vector, lr: Number, momentum: Number) -> Variables:
+    ahead = p - momentum * v
+    g = grad(ahead)
+    v = momentum * v + lr * g
+    p = p - v
+    return locals()
+
+
+def plain_momentum(step: Step) -> Vector:
+    p, v = step.old.p, step.old.v
+    return -np.asarray(heavy_ball(p, step.grad(p), v, step.lr, step.momentum)["v"])
 
 
 NESTEROV = Optimizer(
@@ -24,12 +35,13 @@ NESTEROV = Optimizer(
     paper="Nesterov (1983), in the form of Sutskever, Martens, Dahl and Hinton (2013)",
     pytorch="The iterate of `SGD(nesterov=True)` is our look-ahead point.",
     parameters=(RATE, MOMENTUM),
-    rule=PerCoordinate(zeros(1), momentum.step, look_ahead, foil=momentum.step),
+    rule=Rule(nesterov, state=("v",)),
     parts=(
-        Term("momentum", r"-\mu v", "the jump"),
-        Term("gradient", r"-\eta g", "the correction"),
+        Term("momentum", r"-\mu v", "the jump", lambda step: -step.momentum * step.old.v),
+        Term("gradient", r"-\eta g", "the correction", lambda step: -step.lr * step.g),
     ),
     readouts=(Term("g", "g", "gradient after the jump"),),
-    foil="plain momentum",
+    drawn={"measured_at": lambda step: step.ahead, "alternative": plain_momentum},
+    alternative="plain momentum",
     patience=32,
 )

@@ -1,16 +1,16 @@
 """Newton's method, unguarded on purpose."""
 
+from descent_lab.optimizers.arrays import Matrix, Number, Vector
 from descent_lab.optimizers.declaration import Family, Optimizer, Term
 from descent_lab.optimizers.engine.oracle import Oracle
-from descent_lab.optimizers.engine.rows import Vector
-from descent_lab.optimizers.engine.rules import Joint, Settings, State, Step, stateless
 from descent_lab.optimizers.parameters import NEWTON_RATE
+from descent_lab.optimizers.rules import Rule, Variables
 
 
-def step(p: Vector, state: State, t: int, s: Settings, oracle: Oracle) -> Step:
-    g, hessian = oracle.gradient(p), oracle.hessian(p)
-    move = -s.lr * oracle.solve(p, hessian, g)
-    return p + move, state, lambda: {"newton": move, "g": g, "model": hessian}
+def newton(p: Vector, g: Vector, H: Matrix, oracle: Oracle, lr: Number) -> Variables:
+    d = -lr * oracle.solve(p, H, g)
+    p = p + d
+    return locals()
 
 
 NEWTON = Optimizer(
@@ -24,8 +24,9 @@ NEWTON = Optimizer(
     paper="Nocedal and Wright (2006), Numerical Optimization, section 3.3",
     pytorch="Not in PyTorch.",
     parameters=(NEWTON_RATE,),
-    rule=Joint(stateless, step),
-    parts=(Term("newton", r"-\eta H^{-1} g", "Newton step"),),
+    rule=Rule(newton),
+    parts=(Term("newton", r"-\eta H^{-1} g", "Newton step", lambda step: step.d),),
+    drawn={"model": lambda step: step.H},
     patience=1,
     needs_hessian=True,
 )

@@ -1,16 +1,15 @@
 """Quasi-hyperbolic momentum."""
 
+from descent_lab.optimizers.arrays import Number, Vector
 from descent_lab.optimizers.declaration import Family, Optimizer, Term
-from descent_lab.optimizers.engine.rows import Number
-from descent_lab.optimizers.engine.rules import PerCoordinate, Settings, State, Step, zeros
 from descent_lab.optimizers.parameters import RATE, Parameter, memory_weight
+from descent_lab.optimizers.rules import Rule, Variables
 
 
-def step(p: Number, g: Number, state: State, t: int, s: Settings) -> Step:
-    (m,) = state
-    m = s.beta * m + (1 - s.beta) * g
-    averaged, plain = s.lr * s.nu * m, s.lr * (1 - s.nu) * g
-    return p - (averaged + plain), (m,), lambda: {"momentum": -averaged, "gradient": -plain}
+def qhm(p: Vector, g: Vector, m: Vector, lr: Number, beta: Number, nu: Number) -> Variables:
+    m = beta * m + (1 - beta) * g
+    p = p - lr * (nu * m + (1 - nu) * g)
+    return locals()
 
 
 QHM = Optimizer(
@@ -29,9 +28,14 @@ QHM = Optimizer(
         memory_weight("beta", r"\beta", 0.999, "How long gradients are remembered."),
         Parameter("nu", r"\nu", 0.7, 0, 1, "0 is gradient descent, 1 is momentum."),
     ),
-    rule=PerCoordinate(zeros(1), step),
+    rule=Rule(qhm, state=("m",)),
     parts=(
-        Term("momentum", r"-\eta \nu m", "mean gradient"),
-        Term("gradient", r"-\eta (1 - \nu) g", "fresh gradient"),
+        Term("momentum", r"-\eta \nu m", "mean gradient", lambda step: -step.lr * step.nu * step.m),
+        Term(
+            "gradient",
+            r"-\eta (1 - \nu) g",
+            "fresh gradient",
+            lambda step: -step.lr * (1 - step.nu) * step.g,
+        ),
     ),
 )

@@ -3,8 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from descent_lab.optimizers.declaration import Family, Optimizer, Term
-from descent_lab.optimizers.engine.algebra import (
+from descent_lab.optimizers.algebra import (
     dot,
     identity_like,
     inverse,
@@ -12,52 +11,50 @@ from descent_lab.optimizers.engine.algebra import (
     norm,
     times,
 )
-from descent_lab.optimizers.engine.oracle import Oracle
-from descent_lab.optimizers.engine.rows import EPSILON, Flag, Matrix, Vector, pick
-from descent_lab.optimizers.engine.rules import Explain, Settings, State
-from descent_lab.optimizers.engine.searching import (
-    LOOSE_CURVATURE,
-    Curvature,
-    Direction,
-    searching_method,
-)
+from descent_lab.optimizers.arrays import EPSILON, Flag, Matrix, Vector, where
+from descent_lab.optimizers.declaration import Family, Optimizer, Term
+from descent_lab.optimizers.engine.searching import searching_method
+from descent_lab.optimizers.rules import Variables
 
-Update = Callable[[Matrix, Vector, Vector, Settings], Matrix]
+Update = Callable[[Matrix, Vector, Vector, Variables], Matrix]
+"""The next G, from G, s, y and the settings."""
 
 SECANT = r"s = p - p_{\text{old}}, \quad y = g - g_{\text{old}}"
-STEP_PART = Term("quasi_newton", r"-\alpha G g", "quasi-Newton step")
+STEP_PART = Term("quasi_newton", r"-\alpha G g", "quasi-Newton step", lambda step: step.s)
 
 
-def has_positive_curvature(move: Vector, change: Vector) -> Flag:
-    return dot(move, change) > EPSILON * norm(move) * norm(change)
+def has_positive_curvature(s: Vector, y: Vector) -> Flag:
+    return dot(s, y) > EPSILON * norm(s) * norm(y)
 
 
-def quasi_newton_method(
-    update: Update,
-    equations: tuple[str, ...],
-    curvature: Curvature = lambda s: LOOSE_CURVATURE,
-    **card: Any,
-) -> Optimizer:
-    def propose(
-        p: Vector, g: Vector, memory: State, s: Settings, oracle: Oracle
-    ) -> tuple[Vector, Explain]:
-        (estimate,) = memory
-        d = -times(estimate, g)
-        return d, lambda: {"quasi_newton": d, "model": inverse(estimate)}
+def start(p: Vector) -> Variables:
+    return {"G": identity_like(p)}
 
-    def learn(memory: State, d: Vector, move: Vector, change: Vector, s: Settings) -> State:
-        (estimate,) = memory
-        updated = update(estimate, move, change, s)
+
+def direction(g: Vector, G: Matrix) -> Variables:
+    d = -times(G, g)
+    return locals()
+
+
+def quasi_newton_method(update: Update, equations: tuple[str, ...], **card: Any) -> Optimizer:
+    def learn(G: Matrix, s: Vector, y: Vector, settings: Variables) -> Variables:
+        updated = update(G, s, y, settings)
         # In exact arithmetic it stays positive definite. Where rounding broke that, start again.
-        fresh = dot(move, change) / dot(change, change) * identity_like(move)
-        updated = pick(is_positive_definite(updated), updated, fresh)
-        return (pick(has_positive_curvature(move, change), updated, estimate),)
+        if not (is_sound := is_positive_definite(updated)).all():
+            updated = where(is_sound, updated, dot(s, y) / dot(y, y) * identity_like(s))
+        G = where(has_positive_curvature(s, y), updated, G)
+        return locals()
 
     return searching_method(
-        Direction(propose, lambda p: (identity_like(p),), learn, curvature, scaled_from_step=2),
+        direction,
+        learn,
+        state=("G",),
+        start=(start,),
+        scaled_from_step=2,
         line_search="wolfe",
         family=Family.QUASI_NEWTON,
         equations=(SECANT, *equations, r"d = \part1{-G g}, \quad G = I \text{ at first}"),
         parts=(STEP_PART,),
+        drawn={"model": lambda step: inverse(step.old.G)},
         **card,
     )

@@ -3,37 +3,40 @@
 import numpy as np
 from numpy import sqrt
 
-from descent_lab.optimizers.declaration import EFFECTIVE_RATE, GRADIENT, Family, Optimizer
-from descent_lab.optimizers.engine.rows import Number, pick
-from descent_lab.optimizers.engine.rules import PerCoordinate, Settings, State, Step, zeros
-from descent_lab.optimizers.methods.adam import (
+from descent_lab.optimizers.arrays import Number, Vector, where
+from descent_lab.optimizers.declaration import GRADIENT, Family, Optimizer, effective_rate
+from descent_lab.optimizers.methods.moments import (
     FIRST_MOMENT,
     MEAN,
     MEAN_SQUARE,
-    MOMENT_PARTS,
     SECOND_MOMENT,
-    explain_moments,
+    moment_parts,
+    share_seen,
 )
 from descent_lab.optimizers.parameters import BETA1, BETA2, EPS, RATE
+from descent_lab.optimizers.rules import Rule, Variables
 
 
-def step(p: Number, g: Number, state: State, t: int, s: Settings) -> Step:
-    last_m, v = state
-    m = s.beta1 * last_m + (1 - s.beta1) * g
-    v = s.beta2 * v + (1 - s.beta2) * g * g
-    m_bias, v_bias = 1 - s.beta1**t, 1 - s.beta2**t
-    most = 2 / (1 - s.beta2) - 1
-    seen = most - 2 * t * s.beta2**t / v_bias
-    r = sqrt(np.divide((seen - 4) * (seen - 2) * most, (most - 4) * (most - 2) * seen))
-    rate = s.lr / m_bias * pick(seen > 5, r * sqrt(v_bias) / (sqrt(v) + s.eps), 1.0)
-    return (
-        p - rate * m,
-        (m, v),
-        lambda: (
-            explain_moments(rate, last_m, g, s)
-            | {"m": m / m_bias, "v": v / v_bias, "rate": rate * m_bias}
-        ),
-    )
+def radam(
+    p: Vector,
+    g: Vector,
+    t: Number,
+    m: Vector,
+    v: Vector,
+    lr: Number,
+    beta1: Number,
+    beta2: Number,
+    eps: Number,
+) -> Variables:
+    m = beta1 * m + (1 - beta1) * g
+    v = beta2 * v + (1 - beta2) * g**2
+    m_hat = m / (1 - beta1**t)
+    N = 2 / (1 - beta2) - 1
+    n = N - 2 * t * beta2**t / (1 - beta2**t)
+    r = sqrt((n - 4) * (n - 2) * N / ((N - 4) * (N - 2) * n))
+    rate = lr * where(n > 5, r * sqrt(1 - beta2**t) / (sqrt(v) + eps), 1.0)
+    p = p - rate * m_hat
+    return locals()
 
 
 RADAM = Optimizer(
@@ -55,7 +58,12 @@ RADAM = Optimizer(
         "code, it waits for n to pass 5; the paper waits only for n > 4."
     ),
     parameters=(RATE, BETA1, BETA2, EPS),
-    rule=PerCoordinate(zeros(2), step),
-    parts=MOMENT_PARTS,
-    readouts=(GRADIENT, MEAN, MEAN_SQUARE, EFFECTIVE_RATE),
+    rule=Rule(radam, state=("m", "v")),
+    parts=moment_parts(lambda step: step.rate),
+    readouts=(
+        GRADIENT,
+        MEAN,
+        MEAN_SQUARE._replace(of=lambda step: step.v / share_seen(step, step.beta2)),
+        effective_rate(lambda step: np.broadcast_to(step.rate, step.p.shape)),
+    ),
 )

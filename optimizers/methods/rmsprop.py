@@ -2,25 +2,17 @@
 
 from numpy import sqrt
 
-from descent_lab.optimizers.declaration import EFFECTIVE_RATE, GRADIENT, Family, Optimizer, Term
-from descent_lab.optimizers.engine.rows import Number
-from descent_lab.optimizers.engine.rules import PerCoordinate, Settings, State, Step, zeros
-from descent_lab.optimizers.parameters import (
-    EPS,
-    RATE,
-    RHO,
-)
+from descent_lab.optimizers.arrays import Number, Vector
+from descent_lab.optimizers.declaration import GRADIENT, Family, Optimizer, Term, effective_rate
+from descent_lab.optimizers.parameters import EPS, RATE, RHO
+from descent_lab.optimizers.rules import Rule, Variables
 
 
-def step(p: Number, g: Number, state: State, t: int, s: Settings) -> Step:
-    (mean_square,) = state
-    mean_square = s.rho * mean_square + (1 - s.rho) * g * g
-    rate = s.lr / sqrt(mean_square + s.eps)
-    return (
-        p - rate * g,
-        (mean_square,),
-        lambda: {"gradient": -rate * g, "rate": rate, "E": mean_square},
-    )
+def rmsprop(p: Vector, g: Vector, E: Vector, lr: Number, rho: Number, eps: Number) -> Variables:
+    E = rho * E + (1 - rho) * g**2
+    rate = lr / sqrt(E + eps)
+    p = p - rate * g
+    return locals()
 
 
 RMSPROP = Optimizer(
@@ -35,7 +27,14 @@ RMSPROP = Optimizer(
     paper="Tieleman and Hinton (2012), Neural networks for machine learning, lecture 6.5",
     pytorch="PyTorch adds ε outside the root, and its ρ (`alpha`) is 0.99; optax is as here.",
     parameters=(RATE, RHO, EPS),
-    rule=PerCoordinate(zeros(1), step),
-    parts=(Term("gradient", r"-\eta_{\text{eff}} g", "rescaled gradient"),),
-    readouts=(GRADIENT, Term("E", "E", "mean square"), EFFECTIVE_RATE),
+    rule=Rule(rmsprop, state=("E",)),
+    parts=(
+        Term(
+            "gradient",
+            r"-\eta_{\text{eff}} g",
+            "rescaled gradient",
+            lambda step: -step.rate * step.g,
+        ),
+    ),
+    readouts=(GRADIENT, Term("E", "E", "mean square"), effective_rate()),
 )

@@ -1,25 +1,33 @@
 """iRprop−, the Rprop that rests an axis for one step after its gradient changes sign."""
 
-import numpy as np
+from numpy import maximum, minimum, sign
 
+from descent_lab.optimizers.arrays import Number, Vector, where
 from descent_lab.optimizers.declaration import GRADIENT, Family, Optimizer, Term
-from descent_lab.optimizers.engine.rows import Number, pick
-from descent_lab.optimizers.engine.rules import PerCoordinate, Settings, State, Step
 from descent_lab.optimizers.parameters import Parameter, rate
+from descent_lab.optimizers.rules import Rule, Variables
 
 
-def init(p: Number, s: Settings) -> State:
-    return s.lr, 0.0
+def start(lr: Number) -> Variables:
+    return {"size": lr}
 
 
-def step(p: Number, g: Number, state: State, t: int, s: Settings) -> Step:
-    size, last_sign = state
-    sign = np.sign(g)
-    agreement = sign * last_sign
-    size = size * pick(agreement > 0, s.eta_plus, pick(agreement < 0, s.eta_minus, 1.0))
-    size = np.minimum(np.maximum(size, s.min_step), s.max_step)
-    sign = pick(agreement < 0, 0.0, sign)
-    return p - size * sign, (size, sign), lambda: {"sign": -size * sign, "rate": size}
+def rprop(
+    p: Vector,
+    g: Vector,
+    size: Vector,
+    last_sign: Vector,
+    eta_minus: Number,
+    eta_plus: Number,
+    min_step: Number,
+    max_step: Number,
+) -> Variables:
+    agreement = sign(g) * last_sign
+    size = size * where(agreement > 0, eta_plus, where(agreement < 0, eta_minus, 1.0))
+    size = minimum(maximum(size, min_step), max_step)
+    last_sign = where(agreement < 0, 0.0, sign(g))
+    p = p - size * last_sign
+    return locals()
 
 
 RPROP = Optimizer(
@@ -43,7 +51,15 @@ RPROP = Optimizer(
         Parameter("eta_minus", r"\eta^-", 0.5, 0.01, 0.99, "Shrinks the step after a flip."),
         Parameter("eta_plus", r"\eta^+", 1.2, 1.01, 3, "Grows the step while the sign holds."),
         Parameter(
-            "min_step", r"\Delta_{\min}", 1e-6, 1e-100, 1e100, "The least step.", "log", (1e-12, 1)
+            "min_step",
+            r"\Delta_{\min}",
+            1e-6,
+            1e-100,
+            1e100,
+            "The least step.",
+            "log",
+            (1e-12, 1),
+            is_guard=True,
         ),
         Parameter(
             "max_step",
@@ -54,10 +70,18 @@ RPROP = Optimizer(
             "The largest step.",
             "log",
             (0.01, 100),
+            is_guard=True,
         ),
     ),
-    rule=PerCoordinate(init, step),
-    parts=(Term("sign", r"-\Delta \, \text{sign}(g)", "signed step"),),
-    readouts=(GRADIENT, Term("rate", r"\Delta", "step size")),
+    rule=Rule(rprop, state=("size", "last_sign"), start=(start,)),
+    parts=(
+        Term(
+            "sign",
+            r"-\Delta \, \text{sign}(g)",
+            "signed step",
+            lambda step: -step.size * step.last_sign,
+        ),
+    ),
+    readouts=(GRADIENT, Term("rate", r"\Delta", "step size", lambda step: step.size)),
     rate_can_vary=False,
 )

@@ -1,26 +1,20 @@
 """Saddle-free Newton."""
 
+from descent_lab.optimizers.algebra import is_singular, spectrum, times, total
+from descent_lab.optimizers.arrays import Matrix, Number, Vector, where
 from descent_lab.optimizers.declaration import Family, Optimizer, Term
-from descent_lab.optimizers.engine.algebra import dot, is_singular, outer, spectrum
-from descent_lab.optimizers.engine.oracle import Oracle
-from descent_lab.optimizers.engine.rows import Vector, pick
-from descent_lab.optimizers.engine.rules import Joint, Settings, State, Step, stateless
 from descent_lab.optimizers.parameters import NEWTON_RATE, Parameter
+from descent_lab.optimizers.rules import Rule, Variables
 
 
-def step(p: Vector, state: State, t: int, s: Settings, oracle: Oracle) -> Step:
-    g = oracle.gradient(p)
-    low, high, low_axis, high_axis = spectrum(oracle.hessian(p))
-    low, high = abs(low) + s.damping, abs(high) + s.damping
-    model = low * outer(low_axis, low_axis) + high * outer(high_axis, high_axis)
-    singular = is_singular(model)
-    along_low = pick(singular, 0.0, -s.lr * dot(g, low_axis) / low) * low_axis
-    along_high = pick(singular, 0.0, -s.lr * dot(g, high_axis) / high) * high_axis
-    return (
-        p + (along_high + along_low),
-        state,
-        lambda: {"high_axis": along_high, "low_axis": along_low, "g": g, "model": model},
-    )
+def saddle_free_newton(p: Vector, g: Vector, H: Matrix, lr: Number, damping: Number) -> Variables:
+    curvatures, axes = spectrum(H)
+    curvatures = abs(curvatures) + damping
+    abs_H = total(curvatures[:, None, None] * (axes[:, :, None] * axes[:, None]))
+    lengths = where(is_singular(abs_H), 0 * g, -lr * times(axes, g) / curvatures)
+    moves = lengths[:, None] * axes
+    p = p + total(moves)
+    return locals()
 
 
 SADDLE_FREE_NEWTON = Optimizer(
@@ -41,11 +35,17 @@ SADDLE_FREE_NEWTON = Optimizer(
             "damping", r"\delta", 0.0, 0, 1e100, "Added to each curvature.", "log", (1e-6, 100)
         ),
     ),
-    rule=Joint(stateless, step),
+    rule=Rule(saddle_free_newton),
     parts=(
-        Term("high_axis", r"\parallel u_1", "along the higher curvature"),
-        Term("low_axis", r"\parallel u_2", "along the lower curvature"),
+        Term(
+            "high_axis",
+            r"\parallel u_1",
+            "along the higher curvature",
+            lambda step: step.moves[1:].sum(axis=0),
+        ),
+        Term("low_axis", r"\parallel u_2", "along the lower curvature", lambda step: step.moves[0]),
     ),
+    drawn={"model": lambda step: step.abs_H},
     patience=1,
     needs_hessian=True,
 )

@@ -1,27 +1,18 @@
 """Sharpness-aware minimization."""
 
+from descent_lab.optimizers.algebra import norm
+from descent_lab.optimizers.arrays import Number, Vector, where
 from descent_lab.optimizers.declaration import Family, Optimizer, Term
-from descent_lab.optimizers.engine.algebra import norm
-from descent_lab.optimizers.engine.oracle import Oracle
-from descent_lab.optimizers.engine.rows import Vector, pick
-from descent_lab.optimizers.engine.rules import Joint, Settings, State, Step, stateless
 from descent_lab.optimizers.parameters import RATE, Parameter
+from descent_lab.optimizers.problem import Gradient
+from descent_lab.optimizers.rules import Rule, Variables
 
 
-def step(p: Vector, state: State, t: int, s: Settings, oracle: Oracle) -> Step:
-    g = oracle.gradient(p)
-    worst = p + pick(norm(g) == 0, 0.0, s.rho / norm(g)) * g
-    g_worst = oracle.gradient(worst)
-    return (
-        p - s.lr * g_worst,
-        state,
-        lambda: {
-            "gradient": -s.lr * g,
-            "sharpness": -s.lr * (g_worst - g),
-            "g": g,
-            "measured_at": worst,
-        },
-    )
+def sam(p: Vector, g: Vector, grad: Gradient, lr: Number, rho: Number) -> Variables:
+    worst = p + where(norm(g) == 0, 0.0, rho / norm(g)) * g
+    g_worst = grad(worst)
+    p = p - lr * g_worst
+    return locals()
 
 
 SAM = Optimizer(
@@ -39,9 +30,15 @@ SAM = Optimizer(
         RATE,
         Parameter("rho", r"\rho", 0.05, 0, 1e100, "How far uphill it looks.", "log", (1e-3, 3)),
     ),
-    rule=Joint(stateless, step),
+    rule=Rule(sam),
     parts=(
-        Term("gradient", r"-\eta g", "downhill step"),
-        Term("sharpness", r"-\eta (\tilde g - g)", "sharpness term"),
+        Term("gradient", r"-\eta g", "downhill step", lambda step: -step.lr * step.g),
+        Term(
+            "sharpness",
+            r"-\eta (\tilde g - g)",
+            "sharpness term",
+            lambda step: -step.lr * (step.g_worst - step.g),
+        ),
     ),
+    drawn={"measured_at": lambda step: step.worst},
 )

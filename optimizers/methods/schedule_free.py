@@ -1,29 +1,25 @@
 """Schedule-free gradient descent. The path is the running mean, the paper's x."""
 
+from descent_lab.optimizers.arrays import Number, Vector
 from descent_lab.optimizers.declaration import GRADIENT, Family, Optimizer, Term
-from descent_lab.optimizers.engine.rows import Number
-from descent_lab.optimizers.engine.rules import PerCoordinate, Settings, State, Step
 from descent_lab.optimizers.parameters import RATE, memory_weight
+from descent_lab.optimizers.problem import Gradient
+from descent_lab.optimizers.rules import Rule, Variables
 
 
-def init(p: Number, s: Settings) -> State:
-    return (p,)
+def start(p: Vector) -> Variables:
+    return {"z": p}
 
 
-def look_ahead(p: Number, state: State, s: Settings) -> Number:
-    (z,) = state
-    return p + (1 - s.beta) * (z - p)
-
-
-def step(p: Number, g: Number, state: State, t: int, s: Settings) -> Step:
-    (z,) = state
-    weight = 1 / (t + 1)
-    pull, fresh = weight * (z - p), s.lr * g
-    return (
-        p + (pull - weight * fresh),
-        (z - fresh,),
-        lambda: {"averaging": pull, "gradient": -weight * fresh, "z": z},
-    )
+def schedule_free(
+    p: Vector, grad: Gradient, t: Number, z: Vector, lr: Number, beta: Number
+) -> Variables:
+    y = p + (1 - beta) * (z - p)
+    g = grad(y)
+    z = z - lr * g
+    c = 1 / (t + 1)
+    p = p + c * (z - p)
+    return locals()
 
 
 SCHEDULE_FREE = Optimizer(
@@ -44,10 +40,21 @@ SCHEDULE_FREE = Optimizer(
         RATE,
         memory_weight("beta", r"\beta", 0.9, "How near the mean the gradient is taken."),
     ),
-    rule=PerCoordinate(init, step, look_ahead),
+    rule=Rule(schedule_free, state=("z",), start=(start,)),
     parts=(
-        Term("averaging", r"(z - p) / (t + 1)", "pull towards z"),
-        Term("gradient", r"-\eta g / (t + 1)", "fresh gradient"),
+        Term(
+            "averaging",
+            r"(z - p) / (t + 1)",
+            "pull towards z",
+            lambda step: step.c * (step.old.z - step.old.p),
+        ),
+        Term(
+            "gradient",
+            r"-\eta g / (t + 1)",
+            "fresh gradient",
+            lambda step: -step.c * step.lr * step.g,
+        ),
     ),
-    readouts=(GRADIENT, Term("z", "z", "fast point")),
+    readouts=(GRADIENT, Term("z", "z", "fast point", lambda step: step.old.z)),
+    drawn={"measured_at": lambda step: step.y},
 )

@@ -1,20 +1,18 @@
 """Steepest descent: the negative gradient, with a line search."""
 
+from descent_lab.optimizers.arrays import Vector
 from descent_lab.optimizers.declaration import Family, Term
-from descent_lab.optimizers.engine.oracle import Oracle
-from descent_lab.optimizers.engine.rows import Vector
-from descent_lab.optimizers.engine.rules import Explain, Settings, State
-from descent_lab.optimizers.engine.searching import Direction, searching_method
+from descent_lab.optimizers.engine.searching import searching_method
+from descent_lab.optimizers.rules import Variables
 
 
-def propose(
-    p: Vector, g: Vector, memory: State, s: Settings, oracle: Oracle
-) -> tuple[Vector, Explain]:
-    return -g, lambda: {"gradient": -g}
+def direction(g: Vector) -> Variables:
+    d = -g
+    return locals()
 
 
 STEEPEST_DESCENT = searching_method(
-    Direction(propose),
+    direction,
     line_search="exact",
     name="steepest_descent",
     title="Steepest descent",
@@ -23,5 +21,5 @@ STEEPEST_DESCENT = searching_method(
     equations=(r"d = \part1{-g}",),
     paper="Nocedal and Wright (2006), Numerical Optimization, section 3.3",
     pytorch="Not in PyTorch.",
-    parts=(Term("gradient", r"-\alpha g", "downhill step"),),
+    parts=(Term("gradient", r"-\alpha g", "downhill step", lambda step: step.alpha * step.d),),
 )

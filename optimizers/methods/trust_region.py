@@ -2,91 +2,84 @@
 
 from typing import Any
 
-import numpy as np
-from numpy import sqrt
+from numpy import maximum, sqrt
 
-from descent_lab.optimizers.declaration import GRADIENT, Family, Optimizer, Term
-from descent_lab.optimizers.engine.algebra import Spectrum, dot, spectrum, times
-from descent_lab.optimizers.engine.oracle import Oracle
-from descent_lab.optimizers.engine.rows import (
+from descent_lab.optimizers.algebra import (
+    Spectrum,
+    combination,
+    dot,
+    largest,
+    norm,
+    spectrum,
+    times,
+    total,
+)
+from descent_lab.optimizers.arrays import (
     EPSILON,
     Flag,
+    Matrix,
     Number,
     Vector,
-    pick,
     repeat_until_done,
+    where,
 )
-from descent_lab.optimizers.engine.rules import Joint, Settings, State, Step
+from descent_lab.optimizers.declaration import GRADIENT, Family, Optimizer, Term
+from descent_lab.optimizers.engine.oracle import Oracle
 from descent_lab.optimizers.parameters import Parameter
-from descent_lab.optimizers.stopping.verdicts import has_not_moved
+from descent_lab.optimizers.rules import Rule, Variables
+from descent_lab.optimizers.stopping.measures import has_not_moved
 
 ACCEPTABLE_AGREEMENT = 0.15
 MOST_TRIALS = 100
 
 
-def model_minimum(g: Vector, axes: Spectrum, radius: Number) -> tuple[Vector, Flag]:
+def model_minimum(g: Vector, curvatures: Spectrum, radius: Number) -> tuple[Vector, Flag]:
     """The lowest point of the quadratic model within `radius`, and whether it is on the edge."""
-    g_low, g_high, gap = dot(g, axes.low_axis), dot(g, axes.high_axis), axes.high - axes.low
+    values, axes = curvatures
+    slopes, gaps = times(axes, g), values - values[0]
     # `lifted` is the lowest eigenvalue plus the multiplier. From below, Newton's method on
     # 1/|step| = 1/radius rises to it without overshooting.
-    floor = np.maximum(axes.low, 1e-300)
-    lifted = np.maximum(floor, np.maximum(abs(g_low) / radius, abs(g_high) / radius - gap))
+    floor = maximum(values[0], 1e-300)
+    lifted = maximum(floor, largest(abs(slopes) / radius - gaps))
     for _ in range(12):
-        a, b = g_low / lifted, g_high / (lifted + gap)
-        length = np.hypot(a, b)
-        rise = (length / radius - 1) * length * length / (a * a / lifted + b * b / (lifted + gap))
-        lifted = lifted + pick(rise > 0, rise, 0.0)
-    a, b = -g_low / lifted, -g_high / (lifted + gap)
+        d = slopes / (lifted + gaps)
+        length = norm(d)
+        rise = (length / radius - 1) * length * length / total(d * d / (lifted + gaps))
+        lifted = lifted + where(rise > 0, rise, 0.0)
+    d = -slopes / (lifted + gaps)
     # The hard case: no slope along the axis that curves down, yet the edge is lower that way.
-    hard = (axes.low < 0) & (lifted == floor)
-    a = pick(hard, sqrt(np.maximum(radius * radius - b * b, 0)), a)
-    return a * axes.low_axis + b * axes.high_axis, hard | (lifted > floor)
+    is_hard = (values[0] < 0) & (lifted == floor)
+    lowest, d[0] = d[0].copy(), 0
+    d[0] = where(is_hard, sqrt(maximum(radius * radius - dot(d, d), 0)), lowest)
+    return combination(axes, d), is_hard | (lifted > floor)
 
 
-def init(p: Vector, s: Settings, oracle: Oracle) -> State:
-    return oracle.value(p), s.radius
+def start(p: Vector, oracle: Oracle) -> Variables:
+    return {"f": oracle.value(p)}
 
 
-def step(p: Vector, state: State, t: int, s: Settings, oracle: Oracle) -> Step:
-    g, hessian = oracle.gradient(p), oracle.hessian(p)
-
-    def attempt(carry: State) -> Any:
-        p, f, g, hessian, axes, radius, trial = carry
-        d, on_edge = model_minimum(g, axes, radius)
-        promised = -dot(d, g + times(hessian, d) / 2)
-        f_there = oracle.objective.value(*(p + d))
+def trust_region(
+    p: Vector, f: Number, g: Vector, H: Matrix, radius: Number, oracle: Oracle
+) -> Variables:
+    def attempt(carry: tuple[Any, ...]) -> Any:
+        p, f, g, H, curvatures, radius, trial = carry
+        d, is_on_edge = model_minimum(g, curvatures, radius)
+        promised, f_there = -dot(d, g + times(H, d) / 2), oracle.problem.value(p + d)
         rounding = 8 * EPSILON * abs(f)
         agreement = (f - f_there + rounding) / (promised + rounding)
-        grown = pick((agreement > 0.75) & on_edge, 2 * radius, radius)
-        next_radius = pick(agreement >= 0.25, grown, radius / 4)
+        grown = where((agreement > 0.75) & is_on_edge, 2 * radius, radius)
+        next_radius = where(agreement >= 0.25, grown, radius / 4)
         accepted = agreement > ACCEPTABLE_AGREEMENT
-        failed = ~(promised > 0) | has_not_moved(*(p + d), *p) | (trial == MOST_TRIALS)
-        result = (
-            *pick(accepted, d, 0 * p),
-            pick(accepted, f_there, f),
-            radius,
-            next_radius,
-            agreement,
-            trial,
-        )
-        return accepted | failed, result, (p, f, g, hessian, axes, next_radius, trial + 1)
+        failed = ~(promised > 0) | has_not_moved(p + d, p) | (trial == MOST_TRIALS)
+        taken = where(accepted, d, 0 * p), where(accepted, f_there, f)
+        result = *taken, radius, next_radius, agreement, trial
+        return accepted | failed, result, (p, f, g, H, curvatures, next_radius, trial + 1)
 
-    f, radius = state
-    carry = p, f, g, hessian, spectrum(hessian), radius, 1
-    dx, dy, f, radius, next_radius, agreement, trials = repeat_until_done(attempt, carry)
+    carry = p, f, g, H, spectrum(H), radius, 1
+    d, f, radius_used, radius, agreement, trials = repeat_until_done(attempt, carry)
     oracle.charge(values=trials)
-    move = np.array([dx, dy])
-    return (
-        p + move,
-        (f, next_radius),
-        lambda: {
-            "model_step": move,
-            "g": g,
-            "model": hessian,
-            "radius": radius,
-            "agreement": agreement,
-        },
-    )
+    p = p + d
+    return locals()
 
 
 TRUST_REGION = Optimizer(
@@ -106,9 +99,14 @@ TRUST_REGION = Optimizer(
     parameters=(
         Parameter("radius", r"\Delta", 1.0, 1e-100, 1e100, "The first radius.", "log", (0.01, 10)),
     ),
-    rule=Joint(init, step),
-    parts=(Term("model_step", "d", "best step in the circle"),),
-    readouts=(GRADIENT, Term("radius", r"\Delta", "radius"), Term("agreement", "r", "agreement")),
+    rule=Rule(trust_region, state=("f", "radius"), start=(start,)),
+    parts=(Term("model_step", "d", "best step in the circle", lambda step: step.d),),
+    readouts=(
+        GRADIENT,
+        Term("radius", r"\Delta", "radius", lambda step: step.radius_used),
+        Term("agreement", "r", "agreement"),
+    ),
+    drawn={"model": lambda step: step.H},
     descends=True,
     patience=1,
     needs_exact_gradient=True,

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from descent_lab.optimizers.engine.objective import Objective
-from descent_lab.optimizers.engine.rows import Flag, Number
+from descent_lab.optimizers.arrays import Flag, Number, Vector
+from descent_lab.optimizers.problem import Problem
 
 LOST = 1e-6
 """A loss is lost when rounding may be this share of it and of the surface's relief."""
@@ -11,26 +11,23 @@ BEYOND_PRECISION = 1e80
 """Rounding so many times larger would swamp a precise value too."""
 
 
-def _allowance(objective: Objective, f: Number) -> Number:
-    return LOST * (abs(f) + objective.scale.relief)
+def _allowance(problem: Problem, f: Number) -> Number:
+    return LOST * (abs(f) + problem.scale.relief)
 
 
-def is_lost(objective: Objective, x: Number, y: Number) -> Flag:
-    return objective.rounding(x, y) > _allowance(objective, objective.value(x, y))
+def is_lost(problem: Problem, p: Vector) -> Flag:
+    return problem.rounding(p) > _allowance(problem, problem.value(p))
 
 
-def true_losses(objective: Objective, x: Number, y: Number) -> Number:
-    """The losses at arrays of points, with those that were lost worked out again, precisely.
+def true_losses(problem: Problem, p: Vector) -> Number:
+    """The losses at some points, with those that were lost worked out again, precisely.
 
     Where even that would fail, the loss is the highest that it could be.
     """
-    f, rounding = np.array(objective.value(x, y)), objective.rounding(x, y)
-    excess = rounding / _allowance(objective, f)
+    f, rounding = np.array(problem.value(p)), problem.rounding(p)
+    excess = rounding / _allowance(problem, f)
     for i in np.flatnonzero(excess > 1).tolist():
-        true = (
-            objective.precise_value(x[i], y[i])
-            if excess[i] < BEYOND_PRECISION
-            else f[i] + rounding[i]
-        )
+        is_hopeless = excess[i] >= BEYOND_PRECISION
+        true = f[i] + rounding[i] if is_hopeless else problem.precise_value(p[:, i])
         f[i] = true if np.isfinite(true) else f[i]
     return f

@@ -1,9 +1,9 @@
 """How a run can end: a `Verdict` says it in words, and its `Status` is the broad class."""
 
 from enum import IntEnum
-from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 
 class Status(IntEnum):
@@ -27,7 +27,7 @@ class Status(IntEnum):
 
 
 class Verdict(IntEnum):
-    """The values 1 to 4 are those of `Objective.kind_at`."""
+    """The values 1 to 4 are those of `Problem.kind_at`."""
 
     status: Status
     words: str
@@ -65,5 +65,8 @@ class Verdict(IntEnum):
 _STATUSES = np.array([verdict.status for verdict in Verdict], np.int8)
 
 
-def statuses_of(verdicts: Any) -> Any:
-    return _STATUSES[verdicts]
+Verdicts = NDArray[np.int8]
+
+
+def statuses_of(verdicts: ArrayLike) -> NDArray[np.int8]:
+    return np.asarray(_STATUSES.take(np.asarray(verdicts)))

@@ -22,7 +22,6 @@ LARGEST_TRIAL_BATCH = 1024
 
 
 class DataSurface(Surface):
-    is_elementwise = False
     largest_batch = np.inf
     """Beyond this size, a batch is imitated."""
 
@@ -46,9 +45,6 @@ class DataSurface(Surface):
             fit.prover, view, start, title=title, latex=latex, cost=fit.cost, axes=axes
         )
         self.fit_prover, self.rough = fit.prover, fit.rough
-
-    def hessian_determinant(self, x: Any, y: Any) -> Any:
-        return (self.fit_prover.determinant or super().hessian_determinant)(x, y)
 
     def in_own_units(self, x: float, y: float) -> dict[str, float]:
         """The weights as they apply to the raw input, with standardising undone."""
@@ -100,7 +96,7 @@ class DataSurface(Surface):
             )
             yield sampled if drawn == batch_size else partial(_blend, self.gradient, sampled, share)
 
-    def for_trials(self) -> Surface:
+    def for_trials(self) -> "DataSurface":
         checkpoint()
         # Both are kept with the surface, so they must be there before it is copied.
         _ = self.scale, self.census

@@ -133,18 +133,12 @@ class Census:
             slots += 1
         return nearest
 
-    def foot(self, marks: NDArray[np.intp], x: Floats, y: Floats) -> Floats:
-        """Each mark's point or, on a line, the point beside it that is nearest to the place."""
-        p, size = np.array([self.marks.x, self.marks.y]), np.array(self.region.size)[:, None]
-        places = self.marks.place
-        before = marks - (places[marks - 1] == places[marks]) * (marks > 0)
-        after = marks + (np.append(places[1:], -1)[marks] == places[marks])
-        tangent, offset = (p[:, after] - p[:, before]) / size, ([x, y] - p[:, marks]) / size
-        share = (tangent * offset).sum(axis=0) / np.maximum((tangent**2).sum(axis=0), 1e-300)
-        return np.asarray(p[:, marks] + np.clip(share, -1, 1) * tangent * size)
-
-    def is_near(self, marks: NDArray[np.intp], x: Floats, y: Floats) -> NDArray[np.bool_]:
-        return self._squared_distance(marks, x, y) < NEAR**2
+    @property
+    def tangents(self) -> Floats:
+        """For each mark on a line, the chord between its neighbours there; for a point, zero."""
+        p, places = np.array(self.marks[:2]), self.marks.place
+        marks, goes_on = np.arange(len(places)), np.diff(places, prepend=-1, append=-1) == 0
+        return np.asarray(p[:, marks + goes_on[1:]] - p[:, marks - goes_on[:-1]])
 
     def _squared_distance(self, marks: NDArray[np.intp], x: Floats, y: Floats) -> Floats:
         width, height = self.region.size

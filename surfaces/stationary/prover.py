@@ -35,13 +35,13 @@ class Prover(Protocol):
 
 
 @np.errstate(all="ignore")
-def kind_at(prover: Prover, view: View, x: Floats, y: Floats, reach: Any) -> NDArray[np.int8]:
+def kind_at(prover: Prover, view: View, p: Floats, reach: Any) -> NDArray[np.int8]:
     """The kind of the proved point at which each place lies, to `reach` sizes of the view, or 0.
 
     The view's own census answers for most. The rest get a proof of their own or, failing that, the
     census of a wider view. Each answer depends on its own place alone.
     """
-    p, reach = np.array([x, y]), np.broadcast_to(reach, x.shape)
+    (x, y), reach = p, np.broadcast_to(reach, p.shape[1:])
     size = np.array(view.size)[:, None]
     kinds = _by_census(prover, census := prover.census(view), p, reach, size)
     is_open = (kinds == Kind.NONE) | (kinds == Kind.UNDECIDED)

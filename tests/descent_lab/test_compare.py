@@ -163,7 +163,7 @@ def test_each_cell_of_a_basin_map_is_the_run_that_it_opens():
         for run, ends in zip(
             descent_lab.run(result.race_at(0, 0, cell)).runs, result.maps, strict=True
         ):
-            assert (run.path.status, run.steps) == (ends.status[*cell], ends.steps[*cell])
+            assert (run.trajectory.status, run.steps) == (ends.status[*cell], ends.steps[*cell])
             if (found := ends.minimum[*cell]) >= 0:
                 is_near = (
                     np.hypot(run.x - result.minima[0, found], run.y - result.minima[1, found]) < 0.2
@@ -252,7 +252,10 @@ def claims_and_runs(result):
         for run, ends in enumerate(result.maps):
             for cell in [(7, 2), (5, 6)]:
                 alone = opened(run, run, 0, cell)
-                yield (ends.verdict[cell], ends.steps[cell]), (alone.path.verdict, alone.steps)
+                yield (
+                    (ends.verdict[cell], ends.steps[cell]),
+                    (alone.trajectory.verdict, alone.steps),
+                )
     elif isinstance(result, SweepReport):
         for point, row in enumerate(table):
             yield row["final_loss"], final_loss(opened(0, 0, 0, point))
@@ -322,4 +325,4 @@ def test_basins_have_the_verdicts_of_their_runs(formula):
     )
     for cell in np.ndindex(6, 6):
         runs = descent_lab.run(result.race_at(0, 0, cell)).runs
-        assert [run.path.verdict for run in runs] == [m.verdict[cell] for m in result.maps]
+        assert [run.trajectory.verdict for run in runs] == [m.verdict[cell] for m in result.maps]

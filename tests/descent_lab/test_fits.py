@@ -45,7 +45,7 @@ def test_other_models_predict_from_their_fit(name, predict, standardise):
     surface = {"data": name, "standardise": standardise}
     run = descent_lab.run({"surface": surface, "optimizers": ["bfgs"]}).runs[0]
     u = builtin_points(name).x
-    ours = run.task.objective.predict(run.x[-1:], run.y[-1:], u)[0]
+    ours = run.task.problem.surface.predict(run.x[-1:], run.y[-1:], u)[0]
     np.testing.assert_allclose(predict(run.fit["slope"] * u + run.fit["intercept"], run.fit), ours)
 
 

@@ -37,10 +37,10 @@ def crossings(values):
 
 @claim("gradient", 1)
 def _(run):
-    found = probe(run.task.objective, run.scenario.start)
+    found = probe(run.task.problem, run.scenario.start)
     # By central differences of the loss, so that the probe's gradient cannot vouch for itself.
     angles, start = np.radians(np.arange(360)), np.reshape(run.scenario.start, (2, 1))
-    nudges, loss = 1e-4 * np.array([np.cos(angles), np.sin(angles)]), run.task.objective.value
+    nudges, loss = 1e-4 * np.array([np.cos(angles), np.sin(angles)]), run.task.problem.surface.value
     slopes = (loss(*start + nudges) - loss(*start - nudges)) / 2e-4
     np.testing.assert_allclose(found["slopes"][:360], slopes, atol=1e-8)
     gx, gy = found["gradient"]
@@ -58,7 +58,7 @@ def _(small, right, large, too_large):
 
 @claim("gradient", 3)
 def _(run):
-    found = probe(run.task.objective, run.scenario.start)
+    found = probe(run.task.problem, run.scenario.start)
     assert (found["best"], found["rises"]) == (0.5, 1)
     np.testing.assert_allclose(found["truth"], found["taylor"], atol=1e-13)
 
@@ -66,7 +66,7 @@ def _(run):
 @claim("line-search", 1)
 def _(fixed, best):
     assert arrival(best) < arrival(fixed) / 4
-    assert set(np.diff(best.path.evaluations.sum(axis=0))) == {5}
+    assert set(np.diff(best.trajectory.evaluations.sum(axis=0))) == {5}
 
 
 @claim("line-search", 2)
@@ -98,7 +98,7 @@ def _(*runs):
 
 @claim("batches", 3)
 def _(constant, decayed):
-    best = constant.task.objective.census.points[0].f
+    best = constant.task.problem.surface.census.points[0].f
     assert constant.f[-100:].std() > 0.01
     assert decayed.f[-100:].max() - best < (constant.f[-100:].mean() - best) / 10
 
@@ -132,7 +132,7 @@ def _(momentum, nesterov):
 def _(momentum, nesterov):
     jump, correction = (nesterov.parts[name][1, 1] for name in ("momentum", "gradient"))
     assert nesterov.y[1] > 0 > nesterov.y[1] + jump
-    assert correction > 0 > nesterov.notes["foil"][1, 1] - jump
+    assert correction > 0 > nesterov.notes["alternative"][1, 1] - jump
 
 
 @claim("nesterov", 3)

@@ -7,12 +7,15 @@ import jax
 import optax
 import torch
 
+from tests.optimizers import chain
+
 STEPS = 40
 KEPT = [1, 2, 3, 4, 5, 6, 7, 8, 12, 20, 30, 40]
 PROBLEMS = {
     "rosenbrock": ([-1.2, 1.0], lambda x, y: (1 - x) ** 2 + 100 * (y - x**2) ** 2),
     "himmelblau": ([-0.5, -0.5], lambda x, y: (x**2 + y - 11) ** 2 + (x + y**2 - 7) ** 2),
     "saddle": ([-1.7, 0.001], lambda x, y: x**2 - y**2),
+    **{f"chain{n}": (chain.start(n), chain.loss) for n in (1, 2, 10)},
 }
 ADAM = {"lr": 0.05, "beta1": 0.8, "beta2": 0.95, "eps": 1e-3}
 TORCH_ADAM = {"lr": 0.05, "betas": (0.8, 0.95), "eps": 1e-3}

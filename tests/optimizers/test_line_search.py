@@ -7,7 +7,10 @@ from tests.helpers import SEARCHING, one_run, points, ravine
 
 def slopes(run):
     """Along each step, at its start and at its end."""
-    moves, g = np.diff(points(run), axis=0), np.array(run.task.objective.gradient(run.x, run.y)).T
+    moves, g = (
+        np.diff(points(run), axis=0),
+        np.array(run.task.problem.surface.gradient(run.x, run.y)).T,
+    )
     return (g[:-1] * moves).sum(axis=1), (g[1:] * moves).sum(axis=1)
 
 
@@ -58,7 +61,7 @@ def test_candidates_takes_the_best_and_stalls_when_none_helps():
 def test_exact_stops_at_the_first_minimum_along_the_ray(seed):
     run = one_run("rastrigin", "steepest_descent", np.random.default_rng(seed).uniform(-2, 2, 2), 1)
     along = np.linspace(points(run)[0], points(run)[1], 500).T
-    assert (np.diff(run.task.objective.value(*along)) < 0).all()
+    assert (np.diff(run.task.problem.surface.value(*along)) < 0).all()
     before, after = slopes(run)
     assert abs(after[0]) < 1e-9 * abs(before[0])
 

@@ -153,6 +153,9 @@ SECONDS = {"data": {"x": [1.7e9 + k for k in range(20)], "y": [2 * k + 3 for k i
         ("ln(1+e^x)+y^2", "gd", (3, 0), {"lr": 0.1}, None, "Still on its way"),
         ("ln(e^x+e^y)", "gd", (3, 3), {"lr": 5000}, None, "Overflowed"),
         ("1/x^2+x^2+y^2", "gd", (2, 1), {"lr": 2 / 3.75}, None, "Stepped into a hole"),
+        ("sqrt(x)+y^2", "nesterov", (2, 1), {"lr": 0.1}, None, "Stepped into a hole"),
+        ("sqrt(x)+y^2", "schedule_free", (2, 1), {"lr": 0.1}, None, "Stepped into a hole"),
+        ("ln(cosh(x))+y^2", "nesterov", (3, 0), {"lr": 500}, None, "Overflowed"),
         ("x^2+y^2", "newton", (1, 1), {"lr": 0.1}, SPENT, "Frozen: its rate ran out"),
         ("x^2+y^2", "gd", (1, 1), {"lr": 0.1}, SPENT, "Frozen: its rate ran out"),
         ("x^2+y^2", "gd", (1, 1), {"lr": 1e-4}, {"schedule": "cosine"}, "Still on its way"),
@@ -176,7 +179,7 @@ def test_a_loss_that_is_only_rounding_cannot_win():
     assert race.runs[0].f[-1] == pytest.approx(1.5**2 + 2.25**2 + 2.625**2)
     assert race.runs[0].steps_to_target is None
     assert race.standings()[0]["optimizer"] == "gd"
-    assert descent_lab.tuning(scenario).results[0].scores.loss[0] == race.runs[0].f[-1]
+    assert descent_lab.tuning(scenario).searches[0].scores.loss[0] == race.runs[0].f[-1]
 
 
 @pytest.mark.parametrize("name", OPTIMIZERS)

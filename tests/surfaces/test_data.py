@@ -105,7 +105,7 @@ def test_every_method_sees_the_same_batches(name):
         one_run({"data": "study"}, name, steps=9, extras={"batch_size": 16}, seed=3),
         builtin_points("study"),
     )
-    for k, rows in enumerate(islice(run.task.objective.batches(16, 3), 9)):
+    for k, rows in enumerate(islice(run.task.problem.surface.batches(16, 3), 9)):
         errors = run.x[k] * data.x[rows] + run.y[k] - data.y[rows]
         np.testing.assert_allclose(
             run.notes["g"][k], [2 * np.mean(errors * data.x[rows]), 2 * errors.mean()]

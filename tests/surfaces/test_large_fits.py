@@ -5,7 +5,8 @@ import pytest
 
 from descent_lab.optimizers import OPTIMIZERS
 from descent_lab.optimizers.default_rate import bottom_below, default_rate
-from descent_lab.optimizers.engine.oracle import Conditions
+from descent_lab.optimizers.task import Conditions
+from descent_lab.scenario.problem import DataProblem
 from descent_lab.surfaces.data import means
 from descent_lab.surfaces.data.points import Points
 from descent_lab.surfaces.data.surface import LARGEST_TRIAL_BATCH, DataSurface
@@ -78,7 +79,8 @@ def test_a_model_alone_gets_the_same_digits_as_in_a_batch(surface):
 
 def test_classes_far_apart_get_the_rate_that_exact_trials_would_choose(monkeypatch):
     surface = DataSurface("logistic", Points(*FITS["far apart"][1:]), False)
-    arguments = OPTIMIZERS["rmsprop"], surface, surface.start, bottom_below(surface, surface.start)
+    problem = DataProblem(surface)
+    arguments = OPTIMIZERS["rmsprop"], problem, surface.start, bottom_below(problem, surface.start)
     rough = default_rate(*arguments)
     monkeypatch.setattr(surface, "for_trials", lambda: surface)
     assert rough == default_rate(*arguments)
@@ -101,6 +103,7 @@ def test_choosing_a_rate_draws_no_large_batch(monkeypatch):
     monkeypatch.setattr(
         surface, "batches", lambda size, seed: sizes.add(size) or batches(size, seed)
     )
-    bottom = bottom_below(surface, surface.start)
-    default_rate(OPTIMIZERS["gd"], surface, surface.start, bottom, Conditions(batch_size=10_000))
+    problem = DataProblem(surface)
+    bottom = bottom_below(problem, surface.start)
+    default_rate(OPTIMIZERS["gd"], problem, surface.start, bottom, Conditions(batch_size=10_000))
     assert sizes == {LARGEST_TRIAL_BATCH}

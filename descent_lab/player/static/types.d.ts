@@ -174,7 +174,7 @@ interface Inspection {
   rates: Numbers | null;
   variables: [string, string];
   biasCorrection: boolean | null;
-  foil?: { name: string; moves: Numbers };
+  alternative?: { name: string; moves: Numbers };
   model?: Conics;
   truth?: Conics;
   search?: Record<

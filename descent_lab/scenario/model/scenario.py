@@ -6,7 +6,7 @@ from typing import Annotated, Any, Self
 from pydantic import PlainValidator, field_validator
 
 from descent_lab.optimizers.declaration import Optimizer
-from descent_lab.optimizers.stopping.judge import DEFAULT_TOLERANCE
+from descent_lab.optimizers.task import DEFAULT_TOLERANCE
 from descent_lab.scenario.errors import ScenarioError, shown
 from descent_lab.scenario.model import version1
 from descent_lab.scenario.model.entry import Entry

@@ -122,7 +122,7 @@ class TypedSurface(Model):
 Column = Annotated[
     tuple[Annotated[float, Between(-LARGEST_VALUE, LARGEST_VALUE)], ...],
     FailFast(),
-    items(2, MOST_ROWS, "rows of one number"),
+    items(1, MOST_ROWS, "rows of one number"),
 ]
 
 

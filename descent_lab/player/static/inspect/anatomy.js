@@ -34,7 +34,7 @@ export function levelSet({ a, b, open }, step, size) {
  * @param {number} step
  */
 export function drawAnatomy(pen, plane, { theme, unit }, { path, colour }, inspection, step) {
-  const { parts, foil, model, truth, search, measuredAt, simplex, radius } = inspection;
+  const { parts, alternative, model, truth, search, measuredAt, simplex, radius } = inspection;
   const [x, y] = [path.x[step], path.y[step]];
   const [perX, perY] = [
     (plane.frame[1] - plane.frame[0]) / (plane.range[1] - plane.range[0]),
@@ -44,7 +44,7 @@ export function drawAnatomy(pen, plane, { theme, unit }, { path, colour }, inspe
   const corners = simplex
     ? [0, 2, 4].map((i) => [row(simplex, step)[i] - x, row(simplex, step)[i + 1] - y])
     : [];
-  const beside = foil ? [row(foil.moves, step).map((value) => value / 2.5)] : [];
+  const beside = alternative ? [row(alternative.moves, step).map((value) => value / 2.5)] : [];
   const longest = Math.max(
     ...[...moves, ...corners, ...beside].map(([dx, dy]) => Math.hypot(dx * perX, dy * perY)),
   );
@@ -101,8 +101,8 @@ export function drawAnatomy(pen, plane, { theme, unit }, { path, colour }, inspe
       });
     }
   }
-  if (foil)
-    arrow(pen, at([0, 0]), at(row(foil.moves, step)), {
+  if (alternative)
+    arrow(pen, at([0, 0]), at(row(alternative.moves, step)), {
       colour: theme.muted,
       width: 1.8 * unit,
       dash: [4, 5],
@@ -131,7 +131,7 @@ export function drawAnatomy(pen, plane, { theme, unit }, { path, colour }, inspe
   }
   const notes = [
     zoom > 1 && `step drawn ×${formatNumber(zoom, 5)}`,
-    foil && `dashed: ${foil.name}`,
+    alternative && `dashed: ${alternative.name}`,
     truth && "dashed: true curvature",
     measuredAt && "○ gradient measured here",
   ];

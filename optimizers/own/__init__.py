@@ -1,0 +1,1 @@
+"""An optimizer from a Python user's own function."""
