@@ -6,7 +6,8 @@ import numpy as np
 import plotly.graph_objects as go
 
 from descent_lab.figures import curves, terrain
-from descent_lab.figures.style import Figure, Trace, as_text, run_colour, template
+from descent_lab.figures.looks import looks_of
+from descent_lab.figures.style import Figure, Trace, as_text, template
 from descent_lab.race.run import Run
 from descent_lab.scenario.model import Resolved
 from descent_lab.scenario.resolve import surface_of
@@ -52,11 +53,11 @@ def race_figure(scenario: Resolved, runs: Sequence[Run], kind: str) -> go.Figure
             },
         }
         paths = [{"type": "scatter", "x": np.arange(len(loss)), "y": loss} for loss in losses]
-    for i, (path, run) in enumerate(zip(paths, runs, strict=True)):
+    for path, run, look in zip(paths, runs, looks_of(scenario), strict=True):
         path |= {
             "name": as_text(run.label),
             "mode": "lines",
-            "line": {"color": run_colour(i), "width": 4 if kind == "surface3d" else 2},
+            "line": {"color": look.colour, "width": 4 if kind == "surface3d" else 2},
         }
     return as_plotly(
         {

@@ -128,11 +128,8 @@ def resolved(scenario: Scenario, tick: Callable[[], object]) -> Resolved:
 
 
 def one_by_one(race: Resolved) -> list[Resolved]:
-    """A race for each run. Labels are left out, since nothing is computed from them."""
-    return [
-        race.model_copy(update={"optimizers": (entry.model_copy(update={"label": None}),)})
-        for entry in race.optimizers
-    ]
+    """A race for each run."""
+    return [race.model_copy(update={"optimizers": (entry.anonymous,)}) for entry in race.optimizers]
 
 
 def _path(alone: Resolved, points: int) -> Part:

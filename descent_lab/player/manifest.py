@@ -5,7 +5,8 @@ from functools import cache
 from typing import Any
 
 from descent_lab.figures import curves
-from descent_lab.figures.style import PART_COLOURS, THEMES, run_colour, run_shape, template
+from descent_lab.figures.looks import looks_of
+from descent_lab.figures.style import PART_COLOURS, THEMES, template
 from descent_lab.player.packing import pack
 from descent_lab.player.parts import Part, contour_part, scene_part
 from descent_lab.player.points import points_part
@@ -75,16 +76,12 @@ def race_manifest(scenario: Resolved, keys: Sequence[str], parts: Sequence[Part]
     }
     if extents("samples"):
         progress["samples"] = curves.progress_axes("samples seen", most("samples"))
+    ids, labels, looks = scenario.ids, labels_of(scenario), looks_of(scenario)
     runs = [
         fact["standing"]
-        | {
-            "part": key,
-            "label": label,
-            "colour": run_colour(i),
-            "shape": run_shape(i),
-            "place": order.index(i),
-        }
-        for i, (key, fact, label) in enumerate(zip(keys, facts, labels_of(scenario), strict=True))
+        | looks[i]._asdict()
+        | {"id": ids[i], "part": keys[i], "label": labels[i], "place": order.index(i)}
+        for i, fact in enumerate(facts)
     ]
     return {
         "start": scenario.start,

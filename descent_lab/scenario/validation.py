@@ -154,10 +154,13 @@ class Model(BaseModel):
         return hash(tuple(vars(self).values()))
 
     @classmethod
+    def known_keys(cls) -> list[str]:
+        return [field.alias or name for name, field in cls.model_fields.items()]
+
+    @classmethod
     def spelled_out(cls, given: Any) -> dict[str, Any]:
         """The input under the fields' own keys."""
-        keys = [field.alias or name for name, field in cls.model_fields.items()]
-        return named_values("", given, keys)
+        return named_values("", given, cls.known_keys())
 
     @model_validator(mode="before")
     @classmethod

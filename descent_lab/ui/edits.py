@@ -12,7 +12,7 @@ from descent_lab.ui import uploads
 from descent_lab.ui.visit import Workspace
 
 FIRST_FORMULA = "x^2 + a y^2 + 2 sin(2x)"
-TEXT_KEYS = {"label", "formula", "name", "model", "line_search", "variant"}
+TEXT_KEYS = {"label", "colour", "formula", "name", "model", "line_search", "variant"}
 OFF_AT_ZERO = {"clip", "batch_size"}
 
 

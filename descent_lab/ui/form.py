@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from descent_lab.figures.style import run_colour, run_shape
+from descent_lab.figures.looks import looks_of
 from descent_lab.optimizers import OPTIMIZERS
 from descent_lab.optimizers.engine.schedules import DECAYS, WARMUP
 from descent_lab.optimizers.parameters import Parameter
@@ -229,18 +229,15 @@ def _run_section(bench: Workspace, race: Resolved, index: int, label: str) -> di
             )
         )
     name = field(f"{prefix}/label", "text", "label", entry.label, placeholder=label)
-    run = {
-        "index": index,
-        "colour": run_colour(index),
-        "shape": run_shape(index),
-        "removable": len(race.optimizers) > 1,
-    }
+    look = looks_of(race)[index]
+    colour = field(f"{prefix}/colour", "colour", "colour", look.colour, auto=not entry.colour)
+    run = {"index": index, **look._asdict(), "removable": len(race.optimizers) > 1}
     return {
         "id": prefix,
         "title": label,
         "run": run,
         "fields": fields,
-        "more": [*rest, *_extras(prefix, entry), name],
+        "more": [*rest, *_extras(prefix, entry), name, colour],
     }
 
 

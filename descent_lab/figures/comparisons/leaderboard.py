@@ -4,7 +4,8 @@ import numpy as np
 
 from descent_lab.compare.leaderboard import Leaderboard
 from descent_lab.figures.comparisons import plots
-from descent_lab.figures.style import Figure, Trace, as_text, run_colour
+from descent_lab.figures.looks import looks_of
+from descent_lab.figures.style import Figure, Trace, as_text
 from descent_lab.scenario.model import Resolved
 from descent_lab.surfaces.arrays import Integers
 
@@ -41,7 +42,7 @@ def panels(result: Leaderboard) -> list[Figure]:
         "type": "bar",
         "orientation": "h",
         "width": 0.6,
-        "marker": {"color": list(map(run_colour, result.order))},
+        "marker": {"color": [looks_of(result.scenario)[run].colour for run in result.order]},
         "hovertemplate": "%{x:.1%}<extra></extra>",
     }
     dots = [
@@ -50,7 +51,7 @@ def panels(result: Leaderboard) -> list[Figure]:
             "mode": "markers",
             "x": result.evaluations[run].ravel()[shown],
             "y": place + 0.6 * (shown * 0.618 % 1 - 0.5),
-            "marker": {"color": run_colour(run), "size": 5, "opacity": 0.4},
+            "marker": {"color": looks_of(result.scenario)[run].colour, "size": 5, "opacity": 0.4},
             "hoverinfo": "x",
         }
         for place, run in enumerate(result.order)

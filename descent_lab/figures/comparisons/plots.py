@@ -9,14 +9,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 from PIL import Image
 
+from descent_lab.figures.looks import Look
 from descent_lab.figures.style import (
     QUICK_TO_SLOW,
     Figure,
     Pixels,
     Trace,
     as_text,
-    run_colour,
-    run_shape,
     scale_of,
 )
 from descent_lab.surfaces.arrays import Floats
@@ -56,7 +55,7 @@ def gaps(values: ArrayLike) -> Floats:
 
 
 def run_line(
-    index: int, label: str, x: ArrayLike, y: ArrayLike, size: int = 7, dash: str = "solid"
+    look: Look, label: str, x: ArrayLike, y: ArrayLike, size: int = 7, dash: str = "solid"
 ) -> Trace:
     return {
         "type": "scatter",
@@ -64,8 +63,8 @@ def run_line(
         "name": as_text(label),
         "x": np.asarray(x, dtype=float),
         "y": gaps(y),
-        "line": {"color": run_colour(index), "width": 2, "dash": dash},
-        "marker": {"symbol": run_shape(index), "size": size},
+        "line": {"color": look.colour, "width": 2, "dash": dash},
+        "marker": {"symbol": look.shape, "size": size},
     }
 
 

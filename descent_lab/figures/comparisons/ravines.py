@@ -4,6 +4,7 @@ import numpy as np
 
 from descent_lab.compare.ravines import CONDITIONS, Ravines
 from descent_lab.figures.comparisons import plots
+from descent_lab.figures.looks import looks_of
 from descent_lab.figures.style import Figure
 from descent_lab.scenario.model import Resolved
 
@@ -11,7 +12,7 @@ from descent_lab.scenario.model import Resolved
 def panels(result: Ravines) -> list[Figure]:
     lines = [
         plots.run_line(
-            run,
+            looks_of(result.scenario)[run],
             label if (slope := result.slope(run)) is None else f"{label} (slope {slope + 0:.2f})",
             result.conditions,
             result.steps[:, run],

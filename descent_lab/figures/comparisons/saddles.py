@@ -4,6 +4,7 @@ import numpy as np
 
 from descent_lab.compare.saddles import DISTANCES, SEEDS, Saddles
 from descent_lab.figures.comparisons import plots
+from descent_lab.figures.looks import looks_of
 from descent_lab.figures.style import Figure
 from descent_lab.scenario.model import Resolved
 
@@ -20,7 +21,7 @@ def panels(result: Saddles) -> list[Figure]:
         plots.panel(
             title,
             [
-                plots.run_line(run, label, DISTANCES, steps[run])
+                plots.run_line(looks_of(result.scenario)[run], label, DISTANCES, steps[run])
                 for run, label in enumerate(result.labels)
             ],
             *axes,

@@ -10,6 +10,7 @@ from descent_lab.compare.result import with_params
 from descent_lab.compare.sweep import Sweep
 from descent_lab.figures.comparisons import plots
 from descent_lab.figures.comparisons.scores import plottable
+from descent_lab.figures.looks import looks_of
 from descent_lab.figures.style import Figure, Trace
 from descent_lab.scenario.model import Resolved
 from descent_lab.surfaces.arrays import Floats
@@ -23,7 +24,13 @@ def panels(result: Sweep) -> list[Figure]:
     _, title = next(iter(shown.values()))
     if len(result.names) == 1:
         lines = [
-            plots.run_line(run, result.labels[run], result.grids[run][result.names[0]], values, 5)
+            plots.run_line(
+                looks_of(result.scenario)[run],
+                result.labels[run],
+                result.grids[run][result.names[0]],
+                values,
+                5,
+            )
             for run, (values, _) in shown.items()
         ]
         return [

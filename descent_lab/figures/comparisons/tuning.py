@@ -6,7 +6,8 @@ from descent_lab.compare.result import with_params
 from descent_lab.compare.tuning import Tuning, described
 from descent_lab.figures.comparisons import plots
 from descent_lab.figures.comparisons.scores import plottable
-from descent_lab.figures.style import Figure, as_text, run_colour
+from descent_lab.figures.looks import looks_of
+from descent_lab.figures.style import Figure, as_text
 from descent_lab.scenario.model import Resolved
 
 
@@ -15,7 +16,7 @@ def panels(result: Tuning) -> list[Figure]:
         plottable(result.scenario, search.scores, result.score)[0] for search in result.searches
     ]
     name = plottable(result.scenario, result.searches[0].scores, result.score)[1]
-    places, colours = list(range(len(values))), [run_colour(i) for i in range(len(values))]
+    places, colours = list(range(len(values))), [look.colour for look in looks_of(result.scenario)]
     ends = {
         "as set": [v[0] for v in values],
         "tuned": [v[r.best] for v, r in zip(values, result.searches, strict=True)],
@@ -63,7 +64,7 @@ def panels(result: Tuning) -> list[Figure]:
             np.arange(len(value)) == search.best,
         )
         marker = {
-            "color": run_colour(i),
+            "color": looks_of(result.scenario)[i].colour,
             "size": np.where(is_best, 16, 5 if len(x) > 20 else 9).tolist(),
             "symbol": np.where(is_best, "star", "circle").tolist(),
             "opacity": np.where(is_best, 1, 0.45).tolist(),

@@ -29,10 +29,13 @@ interface Path {
 }
 
 interface Standing {
+  /** Stays with the run when others come and go. */
+  id: number;
   part: string;
   label: string;
   colour: string;
   shape: string;
+  dash: string;
   place: number;
   status: string;
   verdict: string;

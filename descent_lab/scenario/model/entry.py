@@ -1,17 +1,30 @@
 """One run of a race: an optimizer and its settings."""
 
+import re
 from collections.abc import Generator, Mapping
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 from frozendict import frozendict
 from pydantic import Field, PlainValidator, SkipValidation, field_validator
+from pydantic.color import COLORS_BY_NAME
 
 from descent_lab.optimizers.declaration import Optimizer
 from descent_lab.optimizers.engine.schedules import DECAYS, WARMUP
 from descent_lab.scenario import validation as check
-from descent_lab.scenario.errors import ScenarioError
+from descent_lab.scenario.errors import ScenarioError, shown
 from descent_lab.scenario.identity import OwnOptimizer, optimizer_meant
 from descent_lab.scenario.validation import LARGEST, Between, Model, Text
+
+LARGEST_ID = 999
+
+
+def _hex_colour(given: object) -> str:
+    text = given.strip().casefold() if isinstance(given, str) else ""
+    if text in COLORS_BY_NAME:
+        return "#" + bytes(COLORS_BY_NAME[text]).hex()
+    if re.fullmatch("#([0-9a-f]{3}){1,2}", text):
+        return text if len(text) == 7 else "#" + "".join(2 * digit for digit in text[1:])
+    raise ScenarioError("", f'must be a colour, such as "#1f77b4" or "teal", not {shown(given)}.')
 
 
 class Entry(Model):
@@ -19,6 +32,9 @@ class Entry(Model):
     """What the name meant when it was read, whatever it comes to mean later."""
     params: SkipValidation[Mapping[str, Any]] = frozendict()
     label: Text | None = None
+    colour: Annotated[str, PlainValidator(_hex_colour)] | None = None
+    id: Annotated[int, Between(0, LARGEST_ID)] | None = None
+    """Stays with the run, whatever becomes of the others. The scenario fills it in."""
     batch_size: Annotated[int, Between(1, 1e9)] | None = None
     noise: Annotated[float, Between(0, LARGEST)] = 0.0
     clip: Annotated[float, Between(1e-100, LARGEST)] | None = None
@@ -27,6 +43,11 @@ class Entry(Model):
     @property
     def name(self) -> str:
         return self.optimizer.name
+
+    @property
+    def anonymous(self) -> Self:
+        """Without what only tells it from other runs, since nothing is computed from that."""
+        return self.model_copy(update={"label": None, "colour": None, "id": None})
 
     def __iter__(self) -> Generator[tuple[str, Any], None, None]:
         """So that `dict(entry)` reads back as the same entry."""
@@ -39,7 +60,13 @@ class Entry(Model):
 
     @classmethod
     def spelled_out(cls, given: Any) -> dict[str, Any]:
-        return super().spelled_out({"name": given} if isinstance(given, str | Optimizer) else given)
+        given = {"name": given} if isinstance(given, str | Optimizer) else given
+        values = check.named_values("", given, [*cls.known_keys(), "color"])
+        if "color" in values:
+            if "colour" in values:
+                raise ScenarioError("colour", "is given twice.")
+            values["colour"] = values.pop("color")
+        return values
 
     @field_validator("schedule", mode="plain")
     @classmethod

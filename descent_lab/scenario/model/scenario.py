@@ -1,6 +1,7 @@
 """A surface, the runs on it, and what they share."""
 
 from collections.abc import Mapping
+from itertools import count
 from typing import Annotated, Any, Self
 
 from pydantic import PlainValidator, field_validator
@@ -48,7 +49,22 @@ class Scenario(Model):
             raise ScenarioError("", f"this release reads version {VERSION}, not {shown(given)}.")
         return VERSION
 
+    @property
+    def ids(self) -> list[int]:
+        """Each run's own, or else its place, or else the lowest that is free."""
+        ids = [entry.id for entry in self.optimizers]
+        ids = [None if run in ids[:place] else run for place, run in enumerate(ids)]
+        ids = [place if run is None and place not in ids else run for place, run in enumerate(ids)]
+        free = (run for run in count() if run not in ids)
+        return [next(free) if run is None else run for run in ids]
+
     def model_post_init(self, _: Any) -> None:
+        self._fill_in(
+            optimizers=tuple(
+                entry if entry.id == run else entry.model_copy(update={"id": run})
+                for run, entry in zip(self.ids, self.optimizers, strict=True)
+            )
+        )
         for i, entry in enumerate(self.optimizers):
             if entry.batch_size and not isinstance(self.surface, FittedSurface):
                 problem = "only a loss from data has samples to put in batches."
@@ -61,8 +77,12 @@ class Scenario(Model):
         return cls.read(given)
 
     def to_dict(self) -> dict[str, Any]:
-        """The scenario as JSON data."""
-        return dict(_plain(self, expand_points=True))
+        """The scenario as JSON data. An id goes without saying where it is the run's place."""
+        values = dict(_plain(self, expand_points=True))
+        for place, entry in enumerate(values["optimizers"]):
+            if entry.get("id") == place:
+                del entry["id"]
+        return values
 
     def draft(self) -> dict[str, Any]:
         """Like `to_dict`, but cheap for large data, which stays an object. For editing."""

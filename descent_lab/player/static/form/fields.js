@@ -61,6 +61,14 @@ function textBox(tag, attributes, set) {
   return input;
 }
 
+/**
+ * @param {string} title
+ * @param {(value: unknown) => void} set
+ */
+function autoButton(title, set) {
+  return h("button", { type: "button", class: "dl-auto", title, onclick: () => set(null) }, "auto");
+}
+
 /** @type {Maker} */
 function slider(first, set) {
   const [toPlace, toValue] = SCALES[first.kind];
@@ -79,16 +87,7 @@ function slider(first, set) {
   };
   track.onpointerdown = () => (isHeld = true);
   track.onpointerup = track.onpointercancel = () => (isHeld = false);
-  const auto = h(
-    "button",
-    {
-      type: "button",
-      class: "dl-auto",
-      title: "Choose the rate for this surface",
-      onclick: () => set(null),
-    },
-    "auto",
-  );
+  const auto = autoButton("Choose the rate for this surface", set);
   return {
     element: h(
       "div",
@@ -154,6 +153,19 @@ function text({ label }, set) {
 }
 
 /** @type {Maker} */
+function colour({ label }, set) {
+  const well = h("input", { type: "color", "aria-label": label, onchange: () => set(well.value) });
+  const auto = autoButton("Use the run's own colour", set);
+  return {
+    element: h("div", { class: "dl-pair" }, h("span", {}, label, auto), well),
+    show(field) {
+      well.value = field.value;
+      auto.setAttribute("aria-pressed", String(field.auto));
+    },
+  };
+}
+
+/** @type {Maker} */
 function formula({ label }, set) {
   const box = textBox("textarea", { rows: 2 }, set);
   let shown = "";
@@ -207,6 +219,7 @@ export const MAKERS = {
   choice,
   switch: toggle,
   text,
+  colour,
   formula,
   math: typeset,
   button,

@@ -10,6 +10,7 @@ interface Field {
     | "choice"
     | "switch"
     | "text"
+    | "colour"
     | "formula"
     | "math"
     | "button";
