@@ -111,8 +111,11 @@ def _minima(race: Resolved, view: View) -> Census:
     home, shown = (surface.prover.census(v).of_kind(Kind.MINIMUM) for v in (race.view, view))
     with_border = race.view.grown(1 + 1e-9, 1 + 1e-9)
     more = [point for point in shown.points if not with_border.contains(point.x, point.y)]
+    # A line is known only as far as the view that it was traced in.
+    is_within = with_border.contains(*view[::2]) and with_border.contains(*view[1::2])
+    lines = home.lines if is_within else shown.lines or home.lines
     # What is near a minimum goes by the surface's own size, as in a verdict.
-    return replace(home, points=(*home.points, *more), region=surface.view)
+    return replace(home, points=(*home.points, *more), lines=lines, region=surface.view)
 
 
 def _ends(race: Resolved, minima: Census, x: Floats, y: Floats) -> Endpoints:

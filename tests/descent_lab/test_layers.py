@@ -100,6 +100,12 @@ def test_a_zoom_keeps_the_colours_of_the_minima():
     assert corner["☆ (-3.78, -3.28)"] == whole["☆ (-3.78, -3.28)"]
 
 
+def test_a_line_of_minima_keeps_its_colour_beyond_the_races_view():
+    race = race_of("bfgs", surface={"formula": "(y - x/4)^2"}, view=[-1, 1, -1, 1])
+    line, _shading = layer("basins", race, View(-9, 9, -1, 1))["key"]
+    assert "the line through" in line["label"]
+
+
 def test_a_layer_is_named_by_what_it_depends_on():
     def name(*runs, **more):
         return layers.subjects(race_of(*runs, view=list(VIEW), **more))[0][0]
