@@ -85,12 +85,13 @@ def subjects(race: Resolved) -> list[tuple[str, Resolved]]:
 
 def layer(request: Request) -> bytes:
     """Packed and zipped."""
-    kind, began = KINDS[request.kind], time.thread_time()
+    kind = KINDS[request.kind]
     affordable = int(np.clip(WORK_AT_FIRST / request.work_per_start, FEWEST_STARTS, kind.first))
     starts = request.starts or affordable
     rows = max(round(np.sqrt(starts / request.shape)), 2)
     x, y = request.view.cells(max(starts // rows, 2), rows)
     minima = _minima(request.race, request.view)
+    began = time.thread_time()  # Setting up the surface costs the same for any number of starts.
     ends = _ends(request.race, minima, x, y)
     content = kind.make(request, x, y, ends, basin_colours.key(minima))
     finer = min(int(starts * SECONDS_TO_REFINE / (time.thread_time() - began + 1e-3)), kind.most)

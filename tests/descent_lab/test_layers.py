@@ -101,9 +101,10 @@ def test_a_zoom_keeps_the_colours_of_the_minima():
 
 
 def test_a_line_of_minima_keeps_its_colour_beyond_the_races_view():
-    race = race_of("bfgs", surface={"formula": "(y - x/4)^2"}, view=[-1, 1, -1, 1])
-    line, _shading = layer("basins", race, View(-9, 9, -1, 1))["key"]
+    race = race_of("bfgs", surface={"formula": "(y - x)^2"}, view=[-1, 1, -1, 1])
+    line = layer("basins", race, View(-9, 9, -9, 9))["key"][0]
     assert "the line through" in line["label"]
+    assert float(line["title"].partition("%")[0]) > 95
 
 
 def test_a_layer_is_named_by_what_it_depends_on():

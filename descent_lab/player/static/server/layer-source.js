@@ -1,10 +1,13 @@
 // Fetches the basins and the swarm of one run in one view, and drops what is no longer wanted.
 
+import { pause } from "../base/dom.js";
 import { unpack } from "../base/unpack.js";
 import { request } from "./request.js";
 
 /** Slow answers are not asked for until the sliders and the map have been still for this long. */
 const QUIET_MS = 130;
+/** Coarse basins may take this long to arrive though outdated, or a quick drag would show none. */
+const GRACE_MS = 300;
 
 /**
  * @typedef {object} Wish
@@ -24,6 +27,7 @@ export class LayerSource {
   problem = "";
   #wished = "";
   #job = new AbortController();
+  /** @type {Promise<unknown>} */ #coarse = Promise.resolve();
 
   /**
    * @param {string} address
@@ -38,17 +42,17 @@ export class LayerSource {
   async want(wish) {
     if (JSON.stringify(wish) === this.#wished) return;
     this.#wished = JSON.stringify(wish);
-    this.#job.abort();
-    this.#job = new AbortController();
-    const { signal } = this.#job;
-    [this.isWorking, this.problem] = [true, ""];
+    const [last, job] = [this.#job, new AbortController()];
+    [this.#job, this.isWorking, this.problem] = [job, true, ""];
     this.onchange();
+    await this.#coarse;
+    last.abort();
     try {
-      await this.#fetchAll(wish, signal);
+      await this.#fetchAll(wish, job);
     } catch (error) {
-      if (!signal.aborted) this.problem = /** @type {Error} */ (error).message;
+      if (job === this.#job) this.problem = /** @type {Error} */ (error).message;
     }
-    if (signal.aborted) return;
+    if (job !== this.#job) return;
     this.isWorking = false;
     this.onchange();
   }
@@ -60,14 +64,16 @@ export class LayerSource {
 
   /**
    * @param {Wish} wish
-   * @param {AbortSignal} signal
+   * @param {AbortController} job
    */
-  async #fetchAll({ subject, view, shape, basins, swarm }, signal) {
+  async #fetchAll({ subject, view, shape, basins, swarm }, job) {
+    const { signal } = job;
     const place = `view=${encodeURIComponent(view.join())}&shape=${shape}`;
     const isHeld = (/** @type {Origin | null} */ layer) =>
       layer?.subject === subject && layer.place === place;
     /** @type {(kind: "basins" | "swarm", query?: string) => Promise<void>} */
     const get = async (kind, query = "") => {
+      if (job !== this.#job) return;
       const answer = await request(`${this.address}/${subject}/${kind}?${place}${query}`, {
         signal,
       });
@@ -76,8 +82,12 @@ export class LayerSource {
       this[kind] = { ...layer, subject, place };
       this.onchange();
     };
-    const quiet = new Promise((resolve) => setTimeout(resolve, QUIET_MS));
-    if (basins && !isHeld(this.basins)) await get("basins");
+    const quiet = pause(QUIET_MS);
+    if (basins && !isHeld(this.basins) && job === this.#job) {
+      const coarse = get("basins");
+      this.#coarse = Promise.race([Promise.allSettled([coarse]), pause(GRACE_MS)]);
+      await coarse;
+    }
     if (swarm && !isHeld(this.swarm)) await quiet.then(() => get("swarm"));
     for (const kind of /** @type {const} */ (["basins", "swarm"])) {
       const starts = this[kind]?.finer;

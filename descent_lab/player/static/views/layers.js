@@ -1,12 +1,13 @@
 // One run's basins and swarm on the contour map, and the bar below it with their switches and key.
 
-import { h, setChoices, setText } from "../base/dom.js";
+import { h, pause, setChoices, setText } from "../base/dom.js";
 import { clipTo, freshPen } from "../base/marks.js";
 import { LayerSource } from "../server/layer-source.js";
 import { SwarmPainter } from "./swarm.js";
 
 /** A view that is being dragged or resized is not asked about until it has held for this long. */
 const STEADY_MS = 100;
+const FADE = { duration: 300, easing: "ease-in" };
 
 export class Layers {
   /** Under Plotly's contour lines. */ basinCanvas = h("canvas", { class: "dl-layer dl-basins" });
@@ -16,6 +17,7 @@ export class Layers {
   /** @type {Basins | null} */ #pictured = null;
   /** @type {SwarmPainter | null} */ #painter = null;
   /** @type {KeyEntry[] | undefined} */ #listed;
+  /** @type {WeakSet<Layer>} */ #faded = new WeakSet();
   #mapping = "";
   #isPainted = false;
   #wasReleased = false;
@@ -98,7 +100,7 @@ export class Layers {
   /** @param {AbortSignal} signal */
   async finished(signal) {
     while (this.source.isWorking || this.#viewTimer) {
-      await new Promise((resolve) => setTimeout(resolve, 50));
+      await pause(50);
       signal.throwIfAborted();
     }
   }
@@ -149,9 +151,8 @@ export class Layers {
       this.#status,
       problem || (isWorking ? (isMissing ? "Working it out…" : "Refining…") : ""),
     );
-    // At 0 the style sheet fades a layer away. Clearing it would make a slider's drag flicker.
-    this.basinCanvas.dataset.starts = String(basins ? basins.pixels.length / 4 : 0);
-    this.swarmCanvas.dataset.starts = String(swarm ? swarm.colour.length : 0);
+    this.#mark(this.basinCanvas, this.source.basins, basins ? basins.pixels.length / 4 : 0);
+    this.#mark(this.swarmCanvas, this.source.swarm, swarm ? swarm.colour.length : 0);
     this.#key.dataset.starts = (basins ?? swarm) ? "some" : "0";
     const key = (basins ?? swarm)?.key;
     if (key && key !== this.#listed) this.#key.replaceChildren(...key.map(keyItem));
@@ -160,6 +161,23 @@ export class Layers {
     this.events.change();
     if (swarm && !this.#wasReleased) this.events.release();
     this.#wasReleased = this.showsSwarm && (this.#wasReleased || Boolean(swarm));
+  }
+
+  /**
+   * An outdated layer fades away. Clearing it would make a slider's drag flicker.
+   * @param {HTMLCanvasElement} canvas
+   * @param {Layer | null} layer
+   * @param {number} starts 0 unless it is current.
+   */
+  #mark(canvas, layer, starts) {
+    canvas.dataset.starts = String(starts);
+    if (!layer || (!starts && this.#faded.has(layer))) return;
+    for (const fading of canvas.getAnimations()) fading.cancel();
+    if (starts) this.#faded.delete(layer);
+    else {
+      this.#faded.add(layer);
+      canvas.animate({ opacity: [1, 0] }, FADE);
+    }
   }
 
   repaint() {
