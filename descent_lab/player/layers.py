@@ -94,7 +94,9 @@ def layer(request: Request) -> bytes:
     began = time.thread_time()  # Setting up the surface costs the same for any number of starts.
     ends = _ends(request.race, minima, x, y)
     content = kind.make(request, x, y, ends, basin_colours.key(minima))
-    finer = min(int(starts * SECONDS_TO_REFINE / (time.thread_time() - began + 1e-3)), kind.most)
+    in_time = int(starts * SECONDS_TO_REFINE / (time.thread_time() - began + 1e-3))
+    # A quick answer's time may be all compiling, which says nothing of a larger one.
+    finer = kind.most if request.may_be_quick else min(in_time, kind.most)
     is_worth_it = request.starts is None and finer > 1.5 * starts
     content |= {"finer": finer if is_worth_it else None}
     return gzip.compress(pack(content), 4, mtime=0)

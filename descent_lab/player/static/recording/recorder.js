@@ -134,6 +134,6 @@ export class Recorder {
     this.#report("Encoding…");
     const address = `${this.encoder}?format=${format}&rate=${rate}&pause=${Math.round(FINAL_PAUSE_SECONDS * rate)}`;
     const frames = new Blob(body, { type: "application/x-frames" });
-    return request(address, { method: "POST", body: frames, signal });
+    return request(address, { method: "POST", body: frames, signal }, (clip) => clip.blob());
   }
 }

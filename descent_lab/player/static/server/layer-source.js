@@ -74,10 +74,9 @@ export class LayerSource {
     /** @type {(kind: "basins" | "swarm", query?: string) => Promise<void>} */
     const get = async (kind, query = "") => {
       if (job !== this.#job) return;
-      const answer = await request(`${this.address}/${subject}/${kind}?${place}${query}`, {
-        signal,
-      });
-      const layer = unpack(new Uint8Array(await answer.arrayBuffer()));
+      const address = `${this.address}/${subject}/${kind}?${place}${query}`;
+      const bytes = await request(address, { signal }, (answer) => answer.arrayBuffer());
+      const layer = unpack(new Uint8Array(bytes));
       signal.throwIfAborted();
       this[kind] = { ...layer, subject, place };
       this.onchange();
