@@ -10,6 +10,7 @@ from typing import Any
 
 from descent_lab.export.bundle import bundle
 from descent_lab.player import assets
+from descent_lab.player.framing import zoom_in
 from descent_lab.player.inspector import inspector_part
 from descent_lab.player.manifest import most_points, race_manifest, scenery_keys
 from descent_lab.player.packing import pack
@@ -56,7 +57,10 @@ def stage(race: Results, shelf: dict[str, bytes], **extras: Any) -> dict[str, An
     ]
     lattice = zip(*(axis.ravel().tolist() for axis in scenario.view.cells(9, 7)), strict=True)
     scenery = scenery_keys(
-        scenario, lambda make, *arguments: shelve(make(*arguments)), [scenario.start, *lattice]
+        scenario,
+        lambda make, *arguments: shelve(make(*arguments)),
+        [scenario.start, *lattice],
+        zoom_in(extras.get("framing", "")),
     )
     manifest = race_manifest(scenario, [shelve(part) for part in parts], parts)
     return manifest | extras | scenery | {"inspectors": inspectors}
@@ -72,6 +76,6 @@ def page(title: str, stages: Sequence[dict[str, Any]], shelf: dict[str, bytes]) 
     ).encode()
 
 
-def race_page(race: Results) -> bytes:
+def race_page(race: Results, framing: str = "") -> bytes:
     shelf: dict[str, bytes] = {}
-    return page(surface_of(race.scenario.surface).title, [stage(race, shelf)], shelf)
+    return page(surface_of(race.scenario.surface).title, [stage(race, shelf, framing=framing)], shelf)

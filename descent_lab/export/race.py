@@ -59,11 +59,11 @@ class Race(Results):
     def standings_json(self) -> bytes:
         return json.dumps(self.standings()).encode()
 
-    def to_html(self) -> bytes:
-        """The whole player in one file that needs no network."""
+    def to_html(self, framing: str = "") -> bytes:
+        """The whole player in one file that needs no network. `framing` is as in an address."""
         from descent_lab.export.offline import race_page  # Slow to import.
 
-        return race_page(self)
+        return race_page(self, framing)
 
     def _repr_html_(self) -> str:
         """For notebooks: a frame keeps each player's scripts and styles to itself."""

@@ -1,6 +1,6 @@
 """Axes for the curves of loss, gradient and rate. The player draws the curves themselves."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,6 +14,8 @@ from descent_lab.surfaces.surface import Surface
 
 MARGIN = {"l": 66, "r": 14, "t": 8, "b": 38}
 MOST_DECADES = 18
+MEASURES = {"gradient": "gradient norm", "distance": "distance", "rate": "learning rate"}
+COUNTS = {"evaluations": "evaluations", "samples": "samples seen"}
 
 
 class LossScale(NamedTuple):
@@ -74,6 +76,37 @@ def loss_axis(
     lowest, relief = min(surface.scale.lowest, start_loss), surface.scale.relief
     ends = [lowest - 0.6 * relief, max(start_loss, lowest + 0.3 * relief) + 0.15 * relief]
     return {"type": "linear", "range": ends, "title": {"text": scale.title, "standoff": 4}}
+
+
+def even_axis(title: str, low: float, high: float) -> dict[str, Any]:
+    pad = 0.04 * (high - low) or 1
+    ends = [low - pad, high + pad]
+    return {"type": "linear", "range": ends, "title": {"text": title, "standoff": 4}}
+
+
+def measure_axes(title: str, extents: Sequence[tuple[float, float, float]]) -> dict[str, Any]:
+    """Both ways to show what is never negative. On the even axis, too, a blow-up runs off."""
+    _, first, most = np.array([e for e in extents if not np.isnan(e[0])] or [(1, 1, 1)]).T
+    top = most.max() if title == MEASURES["rate"] else min(most.max(), 2 * first.max())
+    return {"log": log_axis(title, extents), "even": even_axis(title, 0, float(top))}
+
+
+def race_axes(facts: Sequence[dict[str, Any]]) -> dict[str, Any]:
+    """Every axis that the curves can have, from what `run_part` says of each run."""
+
+    def extents(name: str) -> list[tuple[float, float, float]]:
+        return [fact["extents"][name] for fact in facts if name in fact["extents"]]
+
+    loss = facts[0]["loss_axis"]
+    titles = {"loss": loss["title"]["text"]} | MEASURES
+    measures = {name: measure_axes(titles[name], extents(name)) for name in titles if extents(name)}
+    if loss["type"] != "log":
+        measures["loss"] = {"even": loss}
+    progress = {"step": progress_axes("step", max(fact["standing"]["steps"] for fact in facts))}
+    for name, title in COUNTS.items():
+        if ends := extents(name):
+            progress[name] = progress_axes(title, max((e[2] for e in ends if e[2] > 0), default=1))
+    return {"measures": measures, "progress": progress, "margin": MARGIN}
 
 
 def progress_axes(title: str, most: float) -> dict[str, Any]:

@@ -49,16 +49,16 @@ THEMES = {
         "#1b2430",
         "#566274",
         "#e6eaf0",
-        "rgba(60,84,112,0.30)",
-        ("#fffdf4", "#e6eff0", "#c3d5e3", "#9db4d0"),
+        "rgba(24,48,84,0.42)",
+        ("#fffce3", "#dff0d6", "#aedbd3", "#80b7d2", "#6389c0", "#4f5f9f"),
     ),
     "dark": Theme(
         "#141a23",
         "#e8edf4",
         "#9fadc0",
         "#27303d",
-        "rgba(170,195,225,0.22)",
-        ("#0c1119", "#182636", "#273c54", "#3d5572"),
+        "rgba(190,215,240,0.34)",
+        ("#070a14", "#121d3c", "#19365a", "#205270", "#357283", "#5f9794"),
     ),
 }
 
@@ -85,7 +85,7 @@ def template(name: str) -> dict[str, Any]:
     theme = THEMES[name]
     text = {
         "tickfont": {"color": theme.muted},
-        "title": {"font": {"color": theme.muted, "size": 13}},
+        "title": {"font": {"color": theme.muted}},
     }
     axis = text | {
         "gridcolor": theme.grid,
@@ -100,8 +100,10 @@ def template(name: str) -> dict[str, Any]:
         "showspikes": False,
         "tickfont": {"color": theme.muted, "size": 11},
     }
-    relief = theme.terrain if name == "light" else ("#1d2c3f", "#2c445f", "#46648a", "#6c8bb0")
-    lines = {"z": {"color": "#8ea3bd" if name == "light" else "#7f99b8"}}
+    relief = theme.terrain if name == "light" else ("#1b2850", "#21466f", "#2f7189", "#7fb5aa")
+    lines = {"z": {"color": "#3c5578" if name == "light" else "#a9c6dc"}}
+    halo = ", ".join([f"0 0 3px {theme.paper}"] * 3)
+    key = {"outlinewidth": 0, "ticks": "", "tickfont": {"color": theme.muted}}
     return {
         "layout": {
             "font": {"family": FONT, "size": 13, "color": theme.ink},
@@ -115,8 +117,9 @@ def template(name: str) -> dict[str, Any]:
         },
         "data": {
             "contour": [
-                {"colorscale": scale_of(theme.terrain), "line": {"color": theme.contour_line}}
+                {"colorscale": scale_of(theme.terrain), "line": {"color": theme.contour_line}, "colorbar": key}
             ],
+            "scatter": [{"textfont": {"color": theme.ink, "shadow": halo}}],
             "surface": [{"colorscale": scale_of(relief), "contours": lines}],
         },
     }

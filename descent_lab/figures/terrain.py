@@ -7,15 +7,18 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
+from descent_lab.figures import levels
 from descent_lab.figures.marks import line_traces, point_traces
 from descent_lab.figures.relief import Relief
 from descent_lab.figures.style import Figure
 from descent_lab.surfaces.arrays import Floats
 from descent_lab.surfaces.stationary.census import Kind
 from descent_lab.surfaces.surface import Surface
-from descent_lab.surfaces.view import View, tidy
+from descent_lab.surfaces.view import View
 
-LEVELS = 18
+LEVELS = 16
+READINGS = 80
+"""At most, along each side of a map."""
 _latest_relief: WeakKeyDictionary[Surface, tuple[View, Relief]] = WeakKeyDictionary()
 
 
@@ -28,10 +31,10 @@ def _relief(surface: Surface, view: View, median_height: float) -> Relief:
 
 
 def _heights(
-    surface: Surface, relief: Relief, x: Floats, y: Floats, spill: float
+    surface: Surface, relief: Relief, x: Floats, y: Floats
 ) -> NDArray[np.float32]:
     with np.errstate(all="ignore"):
-        return np.clip(relief.height(surface.value(x, y)), -spill, 1 + spill).astype(np.float32)
+        return np.clip(relief.height(surface.value(x, y)), 0, 1).astype(np.float32)
 
 
 def contour_figure(surface: Surface, view: View, sampled: View) -> Figure:
@@ -40,16 +43,24 @@ def contour_figure(surface: Surface, view: View, sampled: View) -> Figure:
     cells = 21_000 if surface.cost < 100 else 5_000
     rows = int(np.clip(np.sqrt(cells / shape), 40, 250))
     x, y = sampled.grid(cells // rows, rows)
-    contour = {
+    relief = _relief(surface, view, 0.58)
+    losses = levels.round_losses(relief, LEVELS)
+    with np.errstate(all="ignore"):
+        heights = np.clip(relief.height(surface.value(x, y)), -0.5, 1.5)
+        z = levels.in_levels(heights, relief.height(losses))
+        labels = levels.label_trace(x, y, z, losses, view)
+    named = np.arange(len(losses))[:: -2 if len(losses) > 9 else -1]
+    contour: dict[str, Any] = {
         "type": "contour",
         "x": x[0],
         "y": y[:, 0],
-        "z": _heights(surface, _relief(surface, view, 0.62), x, y, 0.5),
+        "z": z.astype(np.float32),
         "autocontour": False,
-        "contours": {"start": 0.5 / LEVELS, "end": 1.0, "size": 1 / LEVELS},
-        "line": {"width": 0.8, "smoothing": 0},
+        "contours": {"start": 0, "end": len(losses) - 1, "size": 1},
+        "line": {"width": 0.9, "smoothing": 0},
         "connectgaps": False,
-        "showscale": False,
+        "colorbar": levels.ticks(named, losses[named])
+        | {"title": {"text": "loss"}, "thickness": 11, "x": 1, "xpad": 7, "ypad": 0},
         "hoverinfo": "skip",
     }
     census = surface.prover.census(view)
@@ -60,7 +71,9 @@ def contour_figure(surface: Surface, view: View, sampled: View) -> Figure:
         "dragmode": "pan",
         "hovermode": False,
     }
-    return {"data": [contour, *line_traces(census), *point_traces(census)], "layout": layout}
+    widest = max(map(len, contour["colorbar"]["ticktext"]))
+    layout["margin"]["r"] = 26 + 6.5 * max(widest, 3)
+    return {"data": [contour, labels, *line_traces(census), *point_traces(census)], "layout": layout}
 
 
 def plane_layout(surface: Surface, view: View) -> dict[str, Any]:
@@ -87,6 +100,26 @@ def landscape_relief(surface: Surface, view: View) -> Relief:
     return latest[1]
 
 
+def _floor_axis(name: str, low: float, high: float) -> dict[str, Any]:
+    values = levels.even_values(low, high, 6)
+    return {"range": [low, high], "title": {"text": name}} | levels.ticks(values, values)
+
+
+def _height_axis(relief: Relief) -> dict[str, Any]:
+    losses = levels.round_losses(relief, 4)
+    title = "loss, stretched" if relief.is_warped else "loss"
+    return {"range": [-0.01, 1.01], "title": {"text": title}} | levels.ticks(
+        relief.height(losses), losses
+    )
+
+
+def true_heights(surface: Surface, view: View, figure: Figure) -> dict[str, Any]:
+    """What takes the place of a landscape's heights and their axis, to show them unwarped."""
+    relief, trace = landscape_relief(surface, view).unwarped, figure["data"][0]
+    x, y = np.meshgrid(trace["x"], trace["y"])
+    return {"z": _heights(surface, relief, x, y), "axis": _height_axis(relief)}
+
+
 def landscape_figure(surface: Surface, view: View) -> Figure:
     relief = landscape_relief(surface, view)
     x, y = view.grid(*[81 if surface.cost < 100 else 51] * 2)
@@ -95,42 +128,32 @@ def landscape_figure(surface: Surface, view: View) -> Figure:
         "type": "surface",
         "x": x[0],
         "y": y[:, 0],
-        "z": _heights(surface, relief, x, y, 0),
+        "z": _heights(surface, relief, x, y),
         "cmin": 0,
         "cmax": 1,
         "showscale": False,
         "hoverinfo": "skip",
         "lighting": {
-            "ambient": 0.72,
-            "diffuse": 0.42,
-            "specular": 0.03,
-            "roughness": 0.9,
+            "ambient": 0.52,
+            "diffuse": 0.6,
+            "specular": 0.12,
+            "roughness": 0.6,
             "fresnel": 0.05,
         },
-        "lightposition": {"x": -2000, "y": 3000, "z": 6000},
+        "lightposition": {"x": -4000, "y": 6000, "z": 0},
         "contours": {
             "x": no_lines,
             "y": no_lines,
             "z": no_lines | {"show": True, "start": 0.04, "end": 1, "size": 0.08, "width": 1},
         },
     }
-    ticks = np.array([0, 0.5, 1])
-    losses = [
-        f"{float(f'{tidy(loss, (relief.high - relief.low) / 100):.3g}'):g}"
-        for loss in relief.loss(ticks)
-    ]
     depth = view.size[1] / view.size[0] if view.has_equal_units else 1
     scene = {
-        "xaxis": {"range": list(view[:2]), "title": {"text": surface.axes[0]}, "nticks": 5},
-        "yaxis": {"range": list(view[2:]), "title": {"text": surface.axes[1]}, "nticks": 5},
-        "zaxis": {
-            "range": [-0.01, 1.01],
-            "tickvals": ticks.tolist(),
-            "ticktext": losses,
-            "title": {"text": "loss"},
-        },
+        "xaxis": _floor_axis(surface.axes[0], *view[:2]),
+        "yaxis": _floor_axis(surface.axes[1], *view[2:]),
+        "zaxis": _height_axis(relief),
         "aspectmode": "manual",
-        "aspectratio": {"x": 1.25 / max(depth, 1), "y": 1.25 * min(depth, 1), "z": 0.5},
+        "aspectratio": {"x": 1.25 / max(depth, 1), "y": 1.25 * min(depth, 1), "z": 0.56},
         "camera": {
             "eye": {"x": 0.35, "y": -1.28, "z": 1.42},
             "center": {"x": 0, "y": 0, "z": -0.2},
@@ -142,6 +165,16 @@ def landscape_figure(surface: Surface, view: View) -> Figure:
         "data": [trace],
         "layout": {"scene": scene, "margin": dict.fromkeys("lrtb", 0), "showlegend": False},
     }
+
+
+@np.errstate(all="ignore")
+def readings(surface: Surface, sampled: View) -> dict[str, NDArray[np.floating]]:
+    """The loss and the gradient on a lattice of round places, for the pointer to snap to."""
+    most = READINGS if surface.cost < 100 else READINGS // 2
+    xs, ys = levels.even_values(*sampled[:2], most), levels.even_values(*sampled[2:], most)
+    x, y = np.meshgrid(xs, ys)
+    gx, gy = surface.gradient(x, y)
+    return {"x": xs, "y": ys, "f": surface.value(x, y), "gx": gx, "gy": gy}
 
 
 @np.errstate(all="ignore")

@@ -55,6 +55,8 @@ class Watching:
     probe: tuple[float, float] | None = None
     is_probing: bool = False
     is_listing: bool = False
+    framing: str = ""
+    """The player's, as the query of an address. Links and offline pages carry it."""
 
 
 class Prepared(NamedTuple):

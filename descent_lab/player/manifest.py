@@ -53,29 +53,7 @@ def scenery_keys(
 def race_manifest(scenario: Resolved, keys: Sequence[str], parts: Sequence[Part]) -> dict[str, Any]:
     facts = [part.facts for part in parts]
     order = sorted(range(len(facts)), key=lambda i: rank(facts[i]["standing"]))
-
-    def extents(measure: str) -> list[Any]:
-        return [fact["extents"][measure] for fact in facts if measure in fact["extents"]]
-
-    def most(measure: str) -> float:
-        return float(max((ends[2] for ends in extents(measure) if ends[2] > 0), default=1))
-
-    loss = facts[0]["loss_axis"]
-    measures = {
-        "loss": curves.log_axis(loss["title"]["text"], extents("loss"))
-        if loss["type"] == "log"
-        else loss,
-        "gradient": curves.log_axis("gradient norm", extents("gradient")),
-    }
-    if extents("rate"):
-        measures["rate"] = curves.log_axis("learning rate", extents("rate"))
     steps = max(fact["standing"]["steps"] for fact in facts)
-    progress = {
-        "step": curves.progress_axes("step", steps),
-        "evaluations": curves.progress_axes("evaluations", most("evaluations")),
-    }
-    if extents("samples"):
-        progress["samples"] = curves.progress_axes("samples seen", most("samples"))
     ids, labels, looks = scenario.ids, labels_of(scenario), looks_of(scenario)
     runs = [
         fact["standing"]
@@ -88,5 +66,5 @@ def race_manifest(scenario: Resolved, keys: Sequence[str], parts: Sequence[Part]
         "steps": steps,
         "target": scenario.target,
         "runs": runs,
-        "axes": {"measures": measures, "progress": progress, "margin": curves.MARGIN},
+        "axes": curves.race_axes(facts),
     }

@@ -8,6 +8,7 @@ import numpy as np
 from descent_lab.figures import curves, marks, terrain
 from descent_lab.player.mathml import mathml
 from descent_lab.player.packing import pack
+from descent_lab.race.convergence import distances
 from descent_lab.race.run import Run
 from descent_lab.scenario.model import FittedSurface, NamedSurface, SurfaceSpec
 from descent_lab.scenario.resolve import formula_of, surface_of
@@ -28,12 +29,16 @@ class Part(NamedTuple):
 
 def scene_part(spec: SurfaceSpec, view: View) -> Part:
     surface = surface_of(spec)
+    landscape = terrain.landscape_figure(surface, view)
     scene = {
         "title": surface.title,
         "formula": mathml(surface.latex),
         "teaches": BUILTINS[spec.name].teaches if isinstance(spec, NamedSurface) else "",
         "view": view,
-        "landscape": terrain.landscape_figure(surface, view),
+        "landscape": landscape,
+        "isWarped": terrain.landscape_relief(surface, view).is_warped,
+        "trueHeights": terrain.true_heights(surface, view, landscape),
+        "variables": surface.axes,
     }
     if isinstance(spec, FittedSurface) and isinstance(surface, DataSurface):
         count, left_out = len(spec.points), spec.points.left_out
@@ -84,6 +89,7 @@ def contour_part(spec: SurfaceSpec, view: View, is_zoomed: bool) -> Part:
                 "figure": figure,
                 "sampled": sampled,
                 "key": marks.key(figure["data"]),
+                "readings": terrain.readings(surface, sampled),
                 "field": terrain.gradient_field(surface, sampled),
             }
         ),
@@ -104,9 +110,12 @@ def run_part(run: Run, most_points: int) -> Part:
     scenario = run.scenario
     surface, kept = surface_of(scenario.surface), thinned(run.steps, most_points)
     rates, samples = run.rates, run.samples_seen
+    relief = terrain.landscape_relief(surface, scenario.view)
+    distance, order = distances(run) or (None, None)
     measures = {
         "loss": curves.LossScale.of(surface).plotted(run.f),
         "gradient": run.gradient_norm,
+        "distance": distance,
         "rate": None if rates is None or not run.steps else np.concatenate([rates[:1], rates]),
         "evaluations": run.trajectory.evaluations.sum(axis=0),
         "samples": samples,
@@ -116,15 +125,18 @@ def run_part(run: Run, most_points: int) -> Part:
         "step": kept.astype(np.uint32),
         "x": run.x[kept],
         "y": run.y[kept],
-        "height": terrain.landscape_relief(surface, scenario.view)
-        .height(run.f[kept])
-        .astype(np.float32),
+        "f": run.f[kept],
+        "height": relief.height(run.f[kept]).astype(np.float32),
+        "trueHeight": relief.unwarped.height(run.f[kept]).astype(np.float32),
+        "order": order.words if order else "no single minimum",
         # Counts only place a point on an axis, but a loss can be beyond single precision's range.
         **{
             name: values[kept].astype(np.float64 if name == "loss" else np.float32)
             for name, values in known.items()
         },
     }
+    if curves.LossScale.of(surface).floor in (0, None):
+        del content["f"]  # The curve's own values are the loss.
     standing = run.standing
     if isinstance(surface, DataSurface):
         content["fit"] = _fit(run, surface)

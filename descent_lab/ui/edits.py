@@ -20,6 +20,7 @@ def apply(bench: Workspace, edit: dict[str, Any]) -> None:
     """Raises ScenarioError and leaves the scenario alone if the edit is bad."""
     watching, action = bench.watching, edit.get("action")
     if action == "zoom":
+        watching.framing = edit.get("framing") or ""
         with suppress(ScenarioError):  # Zoomed past the last digit: the last map stays.
             watching.zoom = checked_view(edit["view"]) if edit.get("view") else None
     elif action == "probe":

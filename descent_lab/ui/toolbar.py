@@ -46,9 +46,10 @@ def _open_file(workspace: Workspace) -> None:
         st.session_state.menu_Open = False
 
 
-def _share(scenario: Resolved) -> None:
+def _share(scenario: Resolved, framing: str) -> None:
     try:
-        copy_box("Link", links.address(scenario, st.context.url or ""))
+        link = links.address(scenario, st.context.url or "")
+        copy_box("Link", f"{link}&{framing}" if framing else link)
         st.caption("This link opens the race. The address bar holds it too.")
     except ScenarioError:
         st.warning("This race is too large for a link. Share the scenario file: it holds the data.")
@@ -75,10 +76,12 @@ def race_toolbar(workspace: Workspace, scenario: Resolved, steps: int) -> None:
         )
     if sharing.open:
         with sharing.container(width=440):
-            _share(scenario)
+            _share(scenario, workspace.watching.framing)
     if exporting.open:
         with exporting:
             for label, (name, write) in EXPORTS.items():
+                if write is Race.to_html:
+                    write = partial(write, framing=workspace.watching.framing)
                 too_long = steps > MOST_EXPORTED_STEPS and name in ("paths.csv", "race.json")
                 download(label, name, partial(_export, scenario, write), disabled=too_long)
             if steps > MOST_EXPORTED_STEPS:

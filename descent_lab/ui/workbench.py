@@ -130,6 +130,7 @@ def show_player(
         {"lesson": lesson} if lesson else {}
     )
     manifest = race.manifest | extras | {"layers": _offer_layers(race.scenario)}
+    manifest["framing"] = workspace.watching.framing
     bridge.show("player", manifest, parts, place)
 
 

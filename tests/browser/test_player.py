@@ -110,7 +110,7 @@ def test_switching_surface_30_times_keeps_one_webgl_context(race):
         expect(tab.player.get_by_role("heading", level=1)).to_have_text(builtin.title)
     tab.until(lambda: tab.start == builtin.start)
     assert tab.page.evaluate("contexts") == 0
-    assert len(pixels_of_colour(tab.picture("surface3d"), "#c3d5e3", 25)) > 5000
+    assert len(pixels_of_colour(tab.picture("surface3d"), "#80b7d2", 40)) > 5000
 
 
 def test_the_last_of_two_quick_slider_moves_wins(race):

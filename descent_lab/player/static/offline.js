@@ -4,6 +4,7 @@ import { h } from "./base/dom.js";
 import { inflate } from "./base/inflate.js";
 import { unpack } from "./base/unpack.js";
 import { Player } from "./player.js";
+import { framingIn } from "./views/framing.js";
 
 /** @param {string} id */
 function held(id) {
@@ -32,6 +33,7 @@ const player = new Player({
   turnTo,
   encoder: null,
   layers: null,
+  framing: framingIn(stages[0].framing ?? ""),
 });
 document.getElementById("stage")?.replaceChildren(player.root);
 darkness.addEventListener("change", () => turnTo(current));

@@ -11,6 +11,7 @@ import { Transport } from "./playback/transport.js";
 import { Recorder } from "./recording/recorder.js";
 import { ContourPane } from "./views/contour.js";
 import { CurvesPane } from "./views/curves.js";
+import { FIRST_FRAMING, framingText } from "./views/framing.js";
 import { LandscapePane } from "./views/landscape.js";
 import { Layers } from "./views/layers.js";
 import { SamplesPane } from "./views/samples.js";
@@ -23,6 +24,8 @@ import { SamplesPane } from "./views/samples.js";
  * @property {(stage: number) => void} turnTo
  * @property {string | null} encoder
  * @property {string | null} layers Where the server works out basins and swarms.
+ * @property {Partial<Framing>} [framing] What to start with.
+ * @property {(text: string) => void} [showFraming] Told of each new framing, as a query.
  */
 
 /** @type {[Mode, string][]} */
@@ -42,6 +45,8 @@ export class Player {
     unit: 1,
     ratio: devicePixelRatio,
     focus: null,
+    framing: FIRST_FRAMING,
+    reframe: (changes) => this.reframe(changes),
   };
   /** @type {Manifest | null} */ manifest = null;
   /** @type {Mode} */ mode = "race";
@@ -49,6 +54,7 @@ export class Player {
   /** @type {Promise<unknown>} Updates and recordings take turns. */ #turn = Promise.resolve();
   #isBusy = false;
   #replaysNext = false;
+  #framingTimer = 0;
   #heading = h("div", { class: "dl-heading" });
   #lesson = h("section", { class: "dl-card dl-lesson", "aria-label": "Lesson", hidden: true });
   #error = h("pre", { class: "dl-error", role: "alert", hidden: true });
@@ -67,7 +73,7 @@ export class Player {
     this.contour = new ContourPane(stage, {
       click: (point) => this.#click(point),
       drag: send && drag,
-      zoom: (view) => send?.({ action: "zoom", view }),
+      outgrow: () => this.#publishFraming(),
     });
     this.layers = this.contour.layers = host.layers
       ? new Layers(this.contour, host.layers, {
@@ -166,6 +172,40 @@ export class Player {
     return this.borrow(() => this.#apply(manifest, parts, themeName));
   }
 
+  /** How the race is being looked at: a plain object, which `reframe` and a host both take. */
+  get framing() {
+    return this.stage.framing;
+  }
+
+  /**
+   * The only way in which the framing changes. It resolves once the views are drawn.
+   * @param {Partial<Framing>} wishes
+   */
+  reframe(wishes) {
+    const before = this.framing;
+    const changes = Object.fromEntries(
+      Object.entries(wishes).filter(
+        ([key, value]) => String(value) !== String(before[/** @type {keyof Framing} */ (key)]),
+      ),
+    );
+    if (!Object.keys(changes).length) return Promise.resolve();
+    this.stage.framing = Object.freeze({ ...before, ...changes });
+    this.root.classList.toggle("dl-inspects-in-3d", this.framing.inspectIn3D);
+    this.#publishFraming();
+    return Promise.all(this.panes.map((pane) => pane.reframed(changes)));
+  }
+
+  /** Once it rests, the address gets it, and so does the server, for maps, links and exports. */
+  #publishFraming() {
+    clearTimeout(this.#framingTimer);
+    this.#framingTimer = window.setTimeout(() => {
+      this.#framingTimer = 0;
+      const framing = framingText(this.framing);
+      this.host.showFraming?.(framing);
+      this.host.send?.({ action: "zoom", view: this.contour.wanted, framing });
+    }, 120);
+  }
+
   /**
    * Runs `work` with the views to itself.
    * @template T
@@ -217,12 +257,21 @@ export class Player {
       element.hidden = !text;
       setText(element, text ?? "");
     }
-    if (!keepsFrame || isNewStage) this.contour.view = this.probe.wanted = null;
+    if (!keepsFrame || isNewStage) this.contour.wanted = this.probe.wanted = null;
+    if (scene !== lastScene) this.landscape.isStale = true;
     this.contour.start = manifest.start;
     this.standings.show(stage.runs, manifest.target, scene.samples);
     this.inspector.listRuns();
     const wish = isNewStage ? this.#showLesson(manifest.lesson) : {};
     this.#showMode(isNewStage ? (wish.mode ?? "race") : this.mode, wish.run);
+    const { field = false, measure = "loss", progress = "step" } = wish;
+    await this.reframe({
+      ...(keepsFrame ? {} : { zoom: null, camera: null }),
+      ...(isNewStage ? { zoom: null, field, measure, progress } : {}),
+      ...(before ? {} : this.host.framing),
+    });
+    if (!this.#framingTimer && (manifest.framing ?? "") !== framingText(this.framing))
+      this.#publishFraming();
 
     // The server forgets what is being watched when it restarts, or opens another race.
     const watched = {
@@ -238,11 +287,10 @@ export class Player {
       this.samples.show(scene.samples),
       this.contour.show(parts.get(manifest.contour)),
       this.layers?.ask(),
-      this.curves.show(manifest.axes, wish),
+      this.curves.show(manifest.axes),
     ]);
     if (scene !== lastScene) {
       const showLandscape = () => this.borrow(() => this.landscape.show(scene));
-      this.landscape.isStale = true;
       requestAnimationFrame(() =>
         setTimeout(() => this.manifest?.scene === manifest.scene && showLandscape()),
       );
@@ -251,6 +299,7 @@ export class Player {
       await Promise.all(this.panes.map((pane) => pane.render()));
     for (const pane of this.panes) pane.invalidate();
     this.contour.coverPane();
+    this.landscape.holdCamera();
 
     this.#setSteps();
     const hasMoved = String(manifest.start) !== String(before?.start);
@@ -291,8 +340,7 @@ export class Player {
       [...this.#lesson.querySelectorAll("button")]
         .findLast((button) => button.dataset.turn && !button.disabled)
         ?.focus();
-    this.contour.showField(Boolean(lesson?.show.field));
-    return { measure: "loss", progress: "step", ...lesson?.show };
+    return lesson?.show ?? {};
   }
 
   /**
@@ -317,6 +365,7 @@ export class Player {
       tab.setAttribute("aria-pressed", String(MODES[i][0] === mode));
     if (run !== undefined) inspector.choice.selectedIndex = run;
     this.layers?.show(manifest.layers ?? [], inspector.index);
+    this.contour.takesTaps = mode === "probe";
     this.contour.overlay = {
       race: null,
       inspect: inspector.overlay,

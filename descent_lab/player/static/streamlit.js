@@ -7,9 +7,10 @@ import { SettingsForm } from "./form/form.js";
 import { FilePreview } from "./form/preview.js";
 import { Gallery } from "./gallery.js";
 import { Player } from "./player.js";
-import { showAddress, takeReturn } from "./server/address.js";
+import { showAddress, showFraming, takeReturn } from "./server/address.js";
 import { Channel } from "./server/channel.js";
 import { connection } from "./server/connection.js";
+import { framingIn } from "./views/framing.js";
 
 /**
  * What `ui/bridge.py` sends.
@@ -23,6 +24,7 @@ import { connection } from "./server/connection.js";
  * @property {{query: string, scenario?: object, data?: string} | null} place
  */
 
+const firstQuery = location.search;
 const here = (/** @type {string} */ name) => new URL(name, import.meta.url).href;
 
 /**
@@ -76,7 +78,7 @@ class Mount {
     channel.acknowledge(message.answers);
     if (message.place) {
       owner = { mount: this, page: location.pathname };
-      showAddress(message.place.query);
+      showAddress(message.place.query, message.widget === "player");
     }
     if (message.widget === "address") return;
     this.widget ??= this.#make(message.widget);
@@ -126,6 +128,8 @@ class Mount {
       turnTo: (stage) => send({ action: "stage", stage }),
       encoder: here("../clip"),
       layers: here("../layer"),
+      framing: framingIn(firstQuery),
+      showFraming,
     });
   }
 }

@@ -10,6 +10,25 @@ type Edit = { action: string; [detail: string]: unknown };
 type Send = (edit: Edit) => void;
 type Mode = "race" | "inspect" | "probe" | "points";
 
+/** Degrees turned from the map's own direction, degrees above the ground, and 1 to fill the pane. */
+type Camera = [turn: number, tilt: number, closeness: number];
+
+/** How a race is being looked at. Null leaves the choice to the view. */
+interface Framing {
+  zoom: Box | null;
+  follow: boolean;
+  field: boolean;
+  camera: Camera | null;
+  trueHeights: boolean;
+  inspectIn3D: boolean;
+  measure: string;
+  progress: string;
+  logMeasure: boolean;
+  logProgress: boolean;
+}
+
+type Switch = { [Key in keyof Framing]: Framing[Key] extends boolean ? Key : never }[keyof Framing];
+
 interface Theme {
   paper: string;
   ink: string;
@@ -24,6 +43,9 @@ interface Path {
   x: Numbers;
   y: Numbers;
   height: Numbers;
+  trueHeight: Numbers;
+  /** How it converges, in words. */
+  order?: string;
   fit?: { step: Numbers; curve: Numbers; batch?: Numbers };
   [measure: string]: any;
 }
@@ -56,6 +78,9 @@ interface Scene {
   teaches: string;
   view: Box;
   landscape: Figure;
+  variables: [string, string];
+  isWarped: boolean;
+  trueHeights: { z: Numbers; axis: object };
   samples?: {
     figure: Figure;
     inputs: Numbers;
@@ -81,6 +106,8 @@ interface ContourMap {
   figure: Figure;
   sampled: Box;
   key: string;
+  /** On the lattice of `x` and `y`, row by row. */
+  readings: Record<"x" | "y" | "f" | "gx" | "gy", Numbers>;
   field: Record<"x" | "y" | "dx" | "dy" | "strength", Numbers>;
 }
 
@@ -113,7 +140,7 @@ interface Swarm extends Layer {
 }
 
 interface Axes {
-  measures: Record<string, any>;
+  measures: Record<string, { even: any; log?: any }>;
   progress: Record<string, { even: any; log: any }>;
   margin: object;
 }
@@ -151,6 +178,8 @@ interface Manifest {
   points: string | null;
   inspectors: (string | null)[];
   layers?: string[];
+  /** The framing that the server knows of, or that an offline page opens with. */
+  framing?: string;
   lesson?: LessonStage;
   error?: string | null;
   notice?: string | null;

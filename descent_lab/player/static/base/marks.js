@@ -106,6 +106,28 @@ export function label(pen, text, [x, y], { colour, size, halo, align = "left", w
 }
 
 /**
+ * The pixels that a centred label takes, with a little room around it.
+ * @param {CanvasRenderingContext2D} pen
+ * @param {string} text
+ * @param {Point} at
+ * @param {{size: number, weight?: number}} style
+ * @returns {Box}
+ */
+export function textBox(pen, text, [x, y], { size, weight = 600 }) {
+  pen.font = `${weight} ${size}px ${FONT}`;
+  const half = pen.measureText(text).width / 2 + 2;
+  return [x - half, x + half, y + 0.56 * size, y - 0.56 * size];
+}
+
+/**
+ * @param {Box} a In pixels, so its bottom is the larger number.
+ * @param {Box} b
+ */
+export function overlaps(a, b) {
+  return a[0] < b[1] && b[0] < a[1] && a[3] < b[2] && b[3] < a[2];
+}
+
+/**
  * @param {CanvasRenderingContext2D} pen
  * @param {Box} frame
  */

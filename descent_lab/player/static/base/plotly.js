@@ -90,15 +90,6 @@ export function cameraOf(plot) {
 }
 
 /**
- * The camera as a layout setting, also in the middle of a drag.
- * @param {any} plot
- */
-export function cameraSetting(plot) {
-  const scene = plot._fullLayout?.scene?._scene;
-  return scene?.camera ? scene.getCamera() : null;
-}
-
-/**
  * @param {any} plot
  * @param {number} scale
  */

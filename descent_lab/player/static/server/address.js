@@ -5,6 +5,9 @@ const lastQueries = new Map();
 /** @type {string | null} */
 let returnedTo = null;
 let timer = 0;
+let framing = "";
+/** @type {{page: string, query: string} | null} Where the player is on show. */
+let framed = null;
 
 addEventListener("popstate", () => {
   returnedTo = location.search.slice(1) || (lastQueries.get(location.pathname) ?? "");
@@ -17,13 +20,22 @@ export function takeReturn() {
   return query;
 }
 
+/** @param {string} text */
+export function showFraming(text) {
+  framing = text;
+  if (framed?.page === location.pathname) showAddress(framed.query, true);
+}
+
 /**
  * Replaces instead of pushing, so that a drag does not fill the history. Safari allows only a few
  * such calls a second.
- * @param {string} query
+ * @param {string} race
+ * @param {boolean} isFramed
  */
-export function showAddress(query) {
+export function showAddress(race, isFramed) {
   const page = location.pathname;
+  const query = [race, isFramed && framing].filter(Boolean).join("&");
+  framed = isFramed ? { page, query: race } : null;
   const write = () => {
     if (location.pathname !== page || returnedTo !== null) return;
     lastQueries.set(page, query);

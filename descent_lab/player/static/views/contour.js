@@ -1,6 +1,7 @@
 // The contour map: paths, the start's handle, zoom and pan.
 
-import { h, iconButton, toggleButton } from "../base/dom.js";
+import { h, iconButton } from "../base/dom.js";
+import { listenForPinch, scrollsPage } from "../base/gestures.js";
 import { arrow, clipTo, label } from "../base/marks.js";
 import { planeOf } from "../base/plotly.js";
 import { lastAtMost } from "../base/unpack.js";
@@ -11,7 +12,7 @@ import { flatTrail } from "./trail.js";
  * @typedef {object} ContourEvents
  * @property {(point: Point) => void} click
  * @property {((point: Point) => void) | null} drag Null where nothing can recompute the paths.
- * @property {(view: Box | null) => void} zoom
+ * @property {() => void} outgrow The map on show no longer suits the view.
  */
 
 /** @typedef {(pen: CanvasRenderingContext2D, plane: import("../base/plotly.js").Plane, time: number) => void} Overlay */
@@ -24,16 +25,16 @@ const NUDGES = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
 export class ContourPane extends Pane {
   /** @type {object} */ config = { scrollZoom: true, showAxisDragHandles: false };
   /** @type {ContourMap | null} */ map = null;
-  /** @type {Box | null} The user's zoom, if any. */ view = null;
+  /** @type {Box | null} What to sample, unless the home view's map will do. */ wanted = null;
   /** @type {Point} */ start = [0, 0];
   /** @type {Overlay | null} */ overlay = null;
   /** @type {import("./layers.js").Layers | null} */ layers = null;
-  showsField = false;
-  follows = false;
+  /** Whether a click only asks a question, and so does no harm by accident. */
+  takesTaps = false;
   #isDragging = false;
   #isPanning = false;
   #isListening = false;
-  #zoomTimer = 0;
+  #renderFrame = 0;
   #askedToCover = "";
   #key = h("div", { class: "dl-key" });
 
@@ -52,8 +53,8 @@ export class ContourPane extends Pane {
       title: hint,
       disabled: !events.drag,
     });
-    this.fieldButton = toggleButton("field", "Gradient field", (on) => this.showField(on));
-    this.followButton = toggleButton("follow", "Follow the run", (on) => (this.follows = on));
+    const field = this.toggle("field", "field", "Downhill arrows (gradient field)");
+    const follow = this.toggle("follow", "follow", "Follow the run");
     const zooms = [
       iconButton("plus", "Zoom in", () => this.#zoomBy(0.5)),
       iconButton("minus", "Zoom out", () => this.#zoomBy(2)),
@@ -61,18 +62,21 @@ export class ContourPane extends Pane {
     const home = iconButton("home", "Reset the view", () => this.#moveTo(null));
     this.element.append(
       this.handle,
-      h("div", { class: "dl-tools" }, ...zooms, home, this.fieldButton, this.followButton),
+      h("div", { class: "dl-tools" }, ...zooms, home, field, follow),
       this.#key,
     );
     this.#listenForClicks();
     this.#listenToHandle();
+    this.#listenForGestures();
   }
 
-  /** @param {boolean} on */
-  showField(on) {
-    this.showsField = on;
-    this.fieldButton.setAttribute("aria-pressed", String(on));
-    this.invalidate();
+  /** @param {Partial<Framing>} changes */
+  async reframed(changes) {
+    await super.reframed(changes);
+    if ("field" in changes) this.invalidate();
+    if (changes.zoom === undefined) return;
+    this.wanted = changes.zoom;
+    if (String(changes.zoom) !== String(planeOf(this.plot)?.range)) await this.render();
   }
 
   /** @param {ContourMap} map */
@@ -89,12 +93,9 @@ export class ContourPane extends Pane {
     const plot = /** @type {any} */ (this.plot);
     if (!plot.on || this.#isListening) return;
     this.#isListening = true;
-    const remember = () => (this.view = planeOf(plot)?.range ?? null);
-    plot.on("plotly_relayouting", remember);
-    plot.on("plotly_relayout", () => {
-      remember();
-      this.#askForMap();
-    });
+    const report = () => this.stage.reframe({ zoom: this.plane.range });
+    plot.on("plotly_relayouting", report);
+    plot.on("plotly_relayout", report);
   }
 
   /** @param {Figure} figure */
@@ -103,13 +104,17 @@ export class ContourPane extends Pane {
       // The basins take the place of the terrain's shading, below its lines and marks.
       const [terrain, ...marks] = data;
       const line = { ...terrain.line, color: `${this.stage.theme.ink}50` };
-      data = [{ ...terrain, line, contours: { ...terrain.contours, coloring: "none" } }, ...marks];
+      data = [
+        { ...terrain, line, showscale: false, contours: { ...terrain.contours, coloring: "none" } },
+        ...marks,
+      ];
       layout = { ...layout, paper_bgcolor: CLEAR, plot_bgcolor: CLEAR };
     }
-    if (!this.view) return { data, layout };
+    const { zoom } = this.stage.framing;
+    if (!zoom) return { data, layout };
     const [xaxis, yaxis] = [
-      { ...layout.xaxis, range: this.view.slice(0, 2) },
-      { ...layout.yaxis, range: this.view.slice(2) },
+      { ...layout.xaxis, range: zoom.slice(0, 2) },
+      { ...layout.yaxis, range: zoom.slice(2) },
     ];
     return { data, layout: { ...layout, xaxis, yaxis } };
   }
@@ -162,7 +167,7 @@ export class ContourPane extends Pane {
 
   /** @param {CanvasRenderingContext2D} pen */
   paintUnder(pen) {
-    if (!this.showsField || !this.map) return;
+    if (!this.stage.framing.field || !this.map) return;
     const { plane } = this;
     const { x, y, dx, dy, strength } = this.map.field;
     pen.save();
@@ -226,17 +231,18 @@ export class ContourPane extends Pane {
 
   /**
    * Recentres once the followed run nears the edge. Panning on every frame would redraw the map.
+   * Where it does, it returns the promise of the new drawing.
    * @param {number} time
    */
   keepInFrame(time) {
-    if (!this.follows || this.#isPanning || !this.mapping()) return;
+    if (!this.stage.framing.follow || this.#isPanning || !this.mapping()) return;
     const { path } = this.stage.runs[Math.max(this.stage.focus ?? 0, 0)];
     const i = lastAtMost(path.step, time);
     const [left, right, bottom, top] = this.plane.range;
     const [x, y, w, v] = [path.x[i], path.y[i], (right - left) / 2, (top - bottom) / 2];
     const offCentre = Math.max(Math.abs(x - left - w) / w, Math.abs(y - bottom - v) / v);
     if (offCentre > 0.7 && Math.abs(x) < 1e6 * w && Math.abs(y) < 1e6 * v)
-      this.#moveTo([x - w, x + w, y - v, y + v]);
+      return this.#moveTo([x - w, x + w, y - v, y + v]);
   }
 
   /** @param {number} factor */
@@ -248,27 +254,22 @@ export class ContourPane extends Pane {
     this.#moveTo([x - w, x + w, y - v, y + v]);
   }
 
-  /** @param {Box | null} view */
-  #moveTo(view) {
-    this.view = view;
-    this.render();
-    this.#askForMap();
-  }
-
-  #askForMap() {
-    clearTimeout(this.#zoomTimer);
-    this.#zoomTimer = window.setTimeout(() => this.events.zoom(this.view), 120);
+  /** @param {Box | null} zoom */
+  #moveTo(zoom) {
+    return this.stage.reframe({ zoom });
   }
 
   /** Asks for a wider map if the pane's shape shows more than was sampled. */
   coverPane() {
-    if (!this.map || !this.mapping() || this.view) return;
+    if (!this.map || !this.mapping() || this.#isPanning) return;
     const [shown, { sampled }] = [this.plane.range, this.map];
     if (this.#askedToCover === `${shown} ${sampled}`) return;
     this.#askedToCover = `${shown} ${sampled}`;
     const slack = 0.002 * (shown[1] - shown[0]);
-    if (shown.some((edge, i) => (i % 2 ? edge > sampled[i] + slack : edge < sampled[i] - slack)))
-      this.events.zoom(shown);
+    if (shown.some((edge, i) => (i % 2 ? edge > sampled[i] + slack : edge < sampled[i] - slack))) {
+      this.wanted = shown;
+      this.events.outgrow();
+    }
   }
 
   resize() {
@@ -289,6 +290,8 @@ export class ContourPane extends Pane {
     this.plot.addEventListener("pointerdown", (down) => {
       const [x, y] = this.#pixelOf(down);
       const [left, right, bottom, top] = this.plane.frame;
+      // A finger may only have meant to scroll: it moves the start by its ring alone.
+      if (down.pointerType === "touch" && !this.takesTaps) return;
       if (down.button !== 0 || x < left || x > right || y < top || y > bottom) return;
       const point = this.plane.invert(x, y);
       const gesture = new AbortController();
@@ -304,6 +307,33 @@ export class ContourPane extends Pane {
       this.#isPanning = true;
       for (const type of /** @type {const} */ (["pointerup", "pointercancel"]))
         window.addEventListener(type, finish, { signal: gesture.signal });
+    });
+  }
+
+  #listenForGestures() {
+    const { plot } = this;
+    plot.addEventListener("wheel", (event) => scrollsPage(event, plot) && event.stopPropagation(), {
+      capture: true,
+    });
+    /** @type {Box | null} Fingers report faster than the map can be drawn. */
+    let pinched = null;
+    listenForPinch(plot, ({ at, moved, spread }) => {
+      if (!this.mapping()) return;
+      const { range, frame } = this.plane;
+      const before = pinched ?? range;
+      pinched = /** @type {Box} */ (
+        frame.map((edge, i) => {
+          const [axis, first] = [i >> 1, i & 2];
+          const source = at[axis] - moved[axis] + (edge - at[axis]) / spread;
+          const share = (source - frame[first]) / (frame[first + 1] - frame[first]);
+          return before[first] + share * (before[first + 1] - before[first]);
+        })
+      );
+      cancelAnimationFrame(this.#renderFrame);
+      this.#renderFrame = requestAnimationFrame(() => {
+        this.#moveTo(pinched);
+        pinched = null;
+      });
     });
   }
 

@@ -1,89 +1,37 @@
 // The 3D view. An overlay has no depth test, so it dims what a hill hides and drapes long steps.
 
-import { h, iconButton } from "../base/dom.js";
-import { cameraOf, cameraSetting, hasWebGL } from "../base/plotly.js";
+import { h, iconButton, setText } from "../base/dom.js";
+import { listenForPinch, scrollsPage } from "../base/gestures.js";
+import { cameraOf, hasWebGL } from "../base/plotly.js";
+import { drawAxes } from "./axes3d.js";
+import { eyeOf, firstCamera, plotlyCamera } from "./camera.js";
+import { tidyCamera } from "./framing.js";
+import { Ground } from "./ground.js";
 import { Pane } from "./pane.js";
 import { Trail, timeOf, walkInside } from "./trail.js";
 
-/** Heights that Python sampled, looked up by position in cells. */
-class Ground {
-  /**
-   * @param {Numbers} heights
-   * @param {Box} view
-   */
-  constructor(heights, [left, right, bottom, top]) {
-    this.heights = heights;
-    this.rows = heights.shape[0];
-    this.columns = heights.shape[1];
-    this.column = (/** @type {number} */ x) => ((x - left) / (right - left)) * (this.columns - 1);
-    this.row = (/** @type {number} */ y) => ((y - bottom) / (top - bottom)) * (this.rows - 1);
-  }
-
-  /**
-   * @param {number} column
-   * @param {number} row
-   */
-  at(column, row) {
-    const { heights, columns } = this;
-    const i = Math.max(0, Math.min(Math.floor(column), columns - 2));
-    const j = Math.max(0, Math.min(Math.floor(row), this.rows - 2));
-    const [u, v, k] = [column - i, row - j, j * columns + i];
-    return (
-      (1 - v) * ((1 - u) * heights[k] + u * heights[k + 1]) +
-      v * ((1 - u) * heights[k + columns] + u * heights[k + columns + 1])
-    );
-  }
-
-  /**
-   * @param {number} x
-   * @param {number} y
-   * @param {number[]} eye
-   */
-  hides(x, y, eye) {
-    let [column, row] = [this.column(x), this.row(y)];
-    let z = this.at(column, row) + 0.03;
-    const [across, along] = [this.column(eye[0]) - column, this.row(eye[1]) - row];
-    const stride = 1.5 / Math.hypot(across, along);
-    const climb = (eye[2] - z) * stride;
-    for (let share = 0; share < 1 && z < 1; share += stride) {
-      column += across * stride;
-      row += along * stride;
-      z += climb;
-      if (!(column >= 0 && row >= 0 && column <= this.columns - 1 && row <= this.rows - 1))
-        return false;
-      if (this.at(column, row) > z) return true;
-    }
-    return false;
-  }
-}
-
-/**
- * The one point that a camera sends to (0, 0, 0), by Cramer's rule.
- * @param {number[][]} camera
- */
-function eyeOf(camera) {
-  /** @param {number[]} columns */
-  const minor = (columns) => {
-    const [[a, b, c], [d, e, f], [g, i, j]] = camera.map((row) => columns.map((k) => row[k]));
-    return a * (e * j - f * i) - b * (d * j - f * g) + c * (d * i - e * g);
-  };
-  return [
-    [3, 1, 2],
-    [0, 3, 2],
-    [0, 1, 3],
-  ].map((columns) => -minor(columns) / minor([0, 1, 2]));
-}
+const DEGREES_PER_PIXEL = 0.4;
+/** @type {Record<string, Camera>} */
+const KEYS = {
+  ArrowLeft: [15, 0, 1],
+  ArrowRight: [-15, 0, 1],
+  ArrowUp: [0, -6, 1],
+  ArrowDown: [0, 6, 1],
+  "+": [0, 0, 1.2],
+  "-": [0, 0, 1 / 1.2],
+};
 
 export class LandscapePane extends Pane {
   /** @type {object} */ config = {
-    scrollZoom: true,
+    scrollZoom: false,
     plotGlPixelRatio: Math.min(Math.max(devicePixelRatio, 1.5), 2),
   };
   /** @type {Scene | null} */ scene = null;
   /** The runs are already those of the next scene. */
   isStale = false;
   #canDraw = hasWebGL();
-  #keepsCamera = false;
+  /** @type {Camera} In force while the framing has none. */ #firstCamera = [0, 45, 1];
+  #warning = h("span", { class: "dl-muted" });
 
   /** @param {import("./pane.js").Stage} stage */
   constructor(stage) {
@@ -91,68 +39,151 @@ export class LandscapePane extends Pane {
     const why =
       "The 3D view needs WebGL, which this browser has switched off. The contour map and the curves show the same race.";
     const tools = [
-      iconButton("back", "Turn left", () => this.#turn(-0.3)),
-      iconButton("forward", "Turn right", () => this.#turn(0.3)),
-      iconButton("home", "Reset the camera", () => this.#render(false)),
+      iconButton("back", "Turn left", () => this.#move(KEYS.ArrowLeft)),
+      iconButton("forward", "Turn right", () => this.#move(KEYS.ArrowRight)),
+      iconButton("home", "Reset the camera", () => this.#reset()),
     ];
+    const heights = this.checkbox("trueHeights", "True heights");
     this.element.append(
-      this.#canDraw
-        ? h("div", { class: "dl-tools" }, ...tools)
-        : h("p", { class: "dl-empty" }, why),
+      ...(this.#canDraw
+        ? [
+            h("div", { class: "dl-tools" }, ...tools),
+            h("div", { class: "dl-foot" }, heights, this.#warning),
+          ]
+        : [h("p", { class: "dl-empty" }, why)]),
     );
+    if (this.#canDraw) this.#listen();
+  }
+
+  get ground() {
+    const { landscape, trueHeights, view } = /** @type {Scene} */ (this.scene);
+    return new Ground(this.stage.framing.trueHeights ? trueHeights.z : landscape.data[0].z, view);
+  }
+
+  /** The camera in force, whether the user's or the first. */
+  get camera() {
+    return this.stage.framing.camera ?? this.#firstCamera;
   }
 
   /** @param {Scene} scene */
   async show(scene) {
     this.isStale = false;
     if (scene === this.scene || !this.#canDraw) return;
-    const keepsCamera = String(scene.view) === String(this.scene?.view);
+    const isNewPlace = String(scene.view) !== String(this.scene?.view);
     [this.scene, this.figure] = [scene, scene.landscape];
-    await this.#render(keepsCamera);
-  }
-
-  /** @param {boolean} keepsCamera */
-  async #render(keepsCamera) {
-    this.#keepsCamera = keepsCamera;
+    if (isNewPlace) this.#firstCamera = this.#bestCamera();
+    else this.holdCamera();
     await this.render();
   }
 
-  /** @param {number} angle */
-  #turn(angle) {
-    const camera = cameraSetting(this.plot);
-    const { x, y, z } = camera.eye;
-    const eye = {
-      x: x * Math.cos(angle) - y * Math.sin(angle),
-      y: x * Math.sin(angle) + y * Math.cos(angle),
-      z,
-    };
-    Plotly.relayout(this.plot, { "scene.camera": { ...camera, eye } });
+  /** Edits do not move the camera. Once a fresh page would choose another, the framing names it. */
+  holdCamera() {
+    if (!this.scene || this.isStale || this.stage.framing.camera) return;
+    if (String(this.#bestCamera()) !== String(this.#firstCamera))
+      this.stage.reframe({ camera: this.#firstCamera });
   }
 
-  /** @param {Figure} figure */
-  framed({ data, layout }) {
-    // Step back from a narrow pane, as the field of view is fixed in height.
-    const distance = Math.max(1, (1.3 * this.size[1]) / this.size[0]);
-    const eye = Object.fromEntries(
-      Object.entries(layout.scene.camera.eye).map(([axis, value]) => [axis, value * distance]),
+  #bestCamera() {
+    const { landscape, view } = /** @type {Scene} */ (this.scene);
+    const ground = new Ground(landscape.data[0].z, view);
+    return firstCamera(this.stage.runs, ground, landscape.layout.scene.aspectratio);
+  }
+
+  #reset() {
+    if (!this.scene) return;
+    this.stage.reframe({ camera: this.camera });
+    this.#firstCamera = this.#bestCamera();
+    this.stage.reframe({ camera: null });
+  }
+
+  /** @param {Camera} by */
+  #move([turn, tilt, factor]) {
+    const { camera } = this;
+    this.stage.reframe({
+      camera: tidyCamera([camera[0] + turn, camera[1] + tilt, camera[2] * factor]),
+    });
+  }
+
+  /** Plotly is given no input, so that it cannot have a camera of its own. */
+  #listen() {
+    const stage = h("div", {
+      class: "dl-turntable",
+      tabindex: 0,
+      role: "application",
+      "aria-label": "Camera. The arrow keys turn it, and + and − move it closer and farther.",
+    });
+    this.headCanvas.after(stage);
+    /** @type {Point | null} */
+    let last = null;
+    stage.onpointerdown = (event) => {
+      last = event.isPrimary && event.button === 0 ? [event.clientX, event.clientY] : null;
+      if (last) stage.setPointerCapture(event.pointerId);
+    };
+    stage.onpointermove = ({ clientX, clientY, pointerType }) => {
+      if (!last) return;
+      // One finger moving up or down is scrolling the page.
+      const [across, down] = [clientX - last[0], pointerType === "touch" ? 0 : clientY - last[1]];
+      last = [clientX, clientY];
+      if (across || down) this.#move([-across * DEGREES_PER_PIXEL, down * DEGREES_PER_PIXEL, 1]);
+    };
+    stage.onlostpointercapture = () => (last = null);
+    // A click must not take the arrow keys from the clock.
+    stage.onmousedown = (event) => {
+      event.preventDefault();
+      /** @type {HTMLElement | null} */ (document.activeElement)?.blur();
+    };
+    stage.onwheel = (event) => {
+      if (scrollsPage(event, stage)) return;
+      event.preventDefault();
+      this.#move([0, 0, Math.exp(-Math.max(-100, Math.min(event.deltaY, 100)) / 800)]);
+    };
+    stage.onkeydown = (event) => {
+      if (!KEYS[event.key] || event.ctrlKey || event.metaKey || event.altKey) return;
+      event.preventDefault();
+      this.#move(KEYS[event.key]);
+    };
+    listenForPinch(stage, ({ moved, spread }) =>
+      this.#move([-moved[0] * DEGREES_PER_PIXEL, moved[1] * DEGREES_PER_PIXEL, spread]),
     );
-    const current = cameraSetting(this.plot);
-    const isUsers =
-      this.#keepsCamera &&
-      current &&
-      ["x", "y", "z"].some((axis) => Math.abs(current.eye[axis] - this.#givenEye[axis]) > 1e-6);
-    if (!isUsers) this.#givenEye = eye;
-    this.#keepsCamera = true;
-    return {
-      data,
-      layout: {
-        ...layout,
-        scene: { ...layout.scene, camera: isUsers ? current : { ...layout.scene.camera, eye } },
-      },
-    };
   }
 
-  /** @type {Record<string, number>} */ #givenEye = {};
+  /** @param {Partial<Framing>} changes */
+  async reframed(changes) {
+    await super.reframed(changes);
+    if ("trueHeights" in changes) await this.render();
+    else if ("camera" in changes && this.isVisible && cameraOf(this.plot))
+      await Plotly.relayout(this.plot, { "scene.camera": this.#plotlyCamera() });
+  }
+
+  #plotlyCamera() {
+    const [{ unit }, { aspectratio }] = [this.stage, this.figure?.layout.scene ?? {}];
+    return plotlyCamera(this.camera, this.ground, aspectratio, this.size, [46 * unit, 38 * unit]);
+  }
+
+  get #isWarped() {
+    return Boolean(this.scene?.isWarped) && !this.stage.framing.trueHeights;
+  }
+
+  /**
+   * Plotly's own labels tilt, clip and overlap, so the axes are painted over it instead.
+   * @param {Figure} figure
+   */
+  framed({ data: [surface], layout }) {
+    setText(this.#warning, this.#isWarped ? "Valleys are stretched to show their floors" : "");
+    const scene = { ...layout.scene, camera: this.#plotlyCamera() };
+    for (const axis of ["xaxis", "yaxis", "zaxis"])
+      scene[axis] = { ...scene[axis], visible: false };
+    return { data: [{ ...surface, z: this.ground.heights }], layout: { ...layout, scene } };
+  }
+
+  /** @param {CanvasRenderingContext2D} pen */
+  paintUnder(pen) {
+    const { landscape, trueHeights } = /** @type {Scene} */ (this.scene);
+    const { xaxis, yaxis, zaxis } = landscape.layout.scene;
+    const axes = [xaxis, yaxis, this.stage.framing.trueHeights ? trueHeights.axis : zaxis];
+    const camera = /** @type {number[][]} */ (cameraOf(this.plot));
+    drawAxes(pen, this.stage, this.size, camera, this.ground, axes);
+  }
 
   mapping() {
     return (!this.isStale && cameraOf(this.plot)?.join()) || "";
@@ -160,8 +191,9 @@ export class LandscapePane extends Pane {
 
   project() {
     const camera = /** @type {number[][]} */ (cameraOf(this.plot));
-    const { view, landscape } = /** @type {Scene} */ (this.scene);
-    const [ground, eye, [a, b, c]] = [new Ground(landscape.data[0].z, view), eyeOf(camera), camera];
+    const [{ ground }, eye, [a, b, c]] = [this, eyeOf(camera), camera];
+    const { view } = ground;
+    const heights = this.stage.framing.trueHeights ? "trueHeight" : "height";
     return this.stage.runs.map((run) => {
       const { path } = run;
       const trail = new Trail(run, true);
@@ -208,7 +240,7 @@ export class LandscapePane extends Pane {
           add(
             x,
             y,
-            share === 1 ? path.height[index] : ground.at(ground.column(x), ground.row(y)),
+            share === 1 ? path[heights][index] : ground.at(ground.column(x), ground.row(y)),
             time,
             kind,
           );

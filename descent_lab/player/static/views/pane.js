@@ -1,6 +1,6 @@
 // A view: Plotly draws the scene once, trails pile up on one canvas, and heads move on another.
 
-import { h } from "../base/dom.js";
+import { h, iconButton } from "../base/dom.js";
 import { freshPen, marker, polyline } from "../base/marks.js";
 import { drawFigure } from "../base/plotly.js";
 
@@ -12,6 +12,8 @@ import { drawFigure } from "../base/plotly.js";
  * @property {number} unit Grows with the screen, so that a projector reads from the back.
  * @property {number} ratio Canvas pixels to a CSS pixel.
  * @property {number | null} focus The run that stands out.
+ * @property {Framing} framing
+ * @property {(changes: Partial<Framing>) => Promise<unknown>} reframe
  */
 
 export class Pane {
@@ -25,6 +27,7 @@ export class Pane {
   #mapping = "";
   #trailTime = Infinity;
   #headTime = NaN;
+  /** @type {(() => void)[]} Each sets one control from the framing. */ #controls = [];
   time = 0;
 
   /**
@@ -45,6 +48,36 @@ export class Pane {
     new ResizeObserver(() => this.resize()).observe(this.plot);
   }
 
+  /**
+   * @param {Switch} key
+   * @param {string} title
+   */
+  checkbox(key, title) {
+    const onchange = () => this.stage.reframe({ [key]: box.checked });
+    const box = h("input", { type: "checkbox", checked: this.stage.framing[key], onchange });
+    this.#controls.push(() => (box.checked = this.stage.framing[key]));
+    return h("label", {}, box, title);
+  }
+
+  /**
+   * @param {Switch} key
+   * @param {Parameters<typeof iconButton>[0]} icon
+   * @param {string} title
+   */
+  toggle(key, icon, title) {
+    const { stage } = this;
+    const button = iconButton(icon, title, () => stage.reframe({ [key]: !stage.framing[key] }));
+    const show = () => button.setAttribute("aria-pressed", String(stage.framing[key]));
+    this.#controls.push(show);
+    show();
+    return button;
+  }
+
+  /** @param {Partial<Framing>} _changes What has just changed in the stage's framing. */
+  async reframed(_changes) {
+    for (const show of this.#controls) show();
+  }
+
   get isVisible() {
     return this.size[0] > 0 && this.figure !== null;
   }
@@ -62,6 +95,8 @@ export class Pane {
       const margin = Object.fromEntries(
         Object.entries(layout.margin).map(([side, pixels]) => [side, pixels * unit]),
       );
+      // The pane's margins are its own: a key must not push them about.
+      Object.assign(margin, { autoexpand: false });
       const font = { size: 13 * unit };
       await drawFigure(
         this.plot,
