@@ -78,4 +78,6 @@ def page(title: str, stages: Sequence[dict[str, Any]], shelf: dict[str, bytes]) 
 
 def race_page(race: Results, framing: str = "") -> bytes:
     shelf: dict[str, bytes] = {}
-    return page(surface_of(race.scenario.surface).title, [stage(race, shelf, framing=framing)], shelf)
+    return page(
+        surface_of(race.scenario.surface).title, [stage(race, shelf, framing=framing)], shelf
+    )

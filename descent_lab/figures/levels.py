@@ -61,7 +61,7 @@ def in_levels(heights: Floats, level_heights: Floats) -> Floats:
     """Heights rescaled so that level k lies at k, since Plotly spaces its contours evenly."""
     count = len(level_heights)
     known = np.concatenate([level_heights[:1] - 1, level_heights, level_heights[-1:] + 1])
-    return np.interp(heights, known, [-count, *range(count), 2 * count - 1])
+    return np.asarray(np.interp(heights, known, [-count, *range(count), 2 * count - 1]))
 
 
 def label_trace(x: Floats, y: Floats, z: Floats, losses: Floats, view: View) -> Trace:

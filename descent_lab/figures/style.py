@@ -117,7 +117,11 @@ def template(name: str) -> dict[str, Any]:
         },
         "data": {
             "contour": [
-                {"colorscale": scale_of(theme.terrain), "line": {"color": theme.contour_line}, "colorbar": key}
+                {
+                    "colorscale": scale_of(theme.terrain),
+                    "line": {"color": theme.contour_line},
+                    "colorbar": key,
+                }
             ],
             "scatter": [{"textfont": {"color": theme.ink, "shadow": halo}}],
             "surface": [{"colorscale": scale_of(relief), "contours": lines}],

@@ -30,9 +30,7 @@ def _relief(surface: Surface, view: View, median_height: float) -> Relief:
     )
 
 
-def _heights(
-    surface: Surface, relief: Relief, x: Floats, y: Floats
-) -> NDArray[np.float32]:
+def _heights(surface: Surface, relief: Relief, x: Floats, y: Floats) -> NDArray[np.float32]:
     with np.errstate(all="ignore"):
         return np.clip(relief.height(surface.value(x, y)), 0, 1).astype(np.float32)
 
@@ -59,21 +57,24 @@ def contour_figure(surface: Surface, view: View, sampled: View) -> Figure:
         "contours": {"start": 0, "end": len(losses) - 1, "size": 1},
         "line": {"width": 0.9, "smoothing": 0},
         "connectgaps": False,
-        "colorbar": levels.ticks(named, losses[named])
+        "colorbar": levels.ticks(named.astype(float), losses[named])
         | {"title": {"text": "loss"}, "thickness": 11, "x": 1, "xpad": 7, "ypad": 0},
         "hoverinfo": "skip",
     }
     census = surface.prover.census(view)
     if census.lines:  # Cut off at the view's edge, a line would seem to end there.
         census = replace(census, lines=surface.prover.census(sampled).lines or census.lines)
-    layout = plane_layout(surface, view) | {
+    layout: dict[str, Any] = plane_layout(surface, view) | {
         "showlegend": False,
         "dragmode": "pan",
         "hovermode": False,
     }
     widest = max(map(len, contour["colorbar"]["ticktext"]))
     layout["margin"]["r"] = 26 + 6.5 * max(widest, 3)
-    return {"data": [contour, labels, *line_traces(census), *point_traces(census)], "layout": layout}
+    return {
+        "data": [contour, labels, *line_traces(census), *point_traces(census)],
+        "layout": layout,
+    }
 
 
 def plane_layout(surface: Surface, view: View) -> dict[str, Any]:
