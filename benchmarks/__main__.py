@@ -3,6 +3,6 @@
 import importlib
 import sys
 
-for section in sys.argv[1:] or ("engine", "page", "features", "answers"):
+for section in sys.argv[1:] or ("basins", "engine", "page", "features", "answers"):
     print(f"\n== {section}", flush=True)
     importlib.import_module(f"benchmarks.{section}").main()

@@ -22,6 +22,7 @@ Rows: TypeAlias = NDArray[np.intp]
 
 EPSILON = float(np.finfo(float).eps)
 
+_SINGLE = (np.bool_, bool)
 Tree = TypeVar("Tree")
 Carry = TypeVar("Carry", bound=tuple[Any, ...])
 
@@ -29,7 +30,7 @@ Carry = TypeVar("Carry", bound=tuple[Any, ...])
 def where(flag: Flag | bool, if_true: ArrayLike, if_false: ArrayLike) -> Floats:
     """`np.where`, without its cost on a single run."""
     chosen: Any
-    if isinstance(flag, np.bool_ | bool):
+    if isinstance(flag, _SINGLE):
         chosen = if_true if flag else if_false
     else:
         chosen = np.where(flag, if_true, if_false)

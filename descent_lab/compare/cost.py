@@ -1,10 +1,12 @@
-"""Estimates of work, in steps of a first-order method on a small formula: about 15 ns each."""
+"""Estimates of work, in steps of a first-order method on a small formula, in NumPy."""
 
 from descent_lab.scenario.model import Entry, FittedSurface, Resolved
 from descent_lab.scenario.resolve import effort
 
 FEWEST_ROWS = 1000
 """A step of a small batch costs as much as one of this many rows."""
+KERNEL_SPEED = 6
+"""The kernel gets through so many times more."""
 
 
 def is_fused(scenario: Resolved, entry: Entry) -> bool:

@@ -1,6 +1,6 @@
 """Steps against the ravine's condition number, with each method tuned at each point."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -9,10 +9,11 @@ import numpy as np
 from descent_lab.compare.cost import work_of
 from descent_lab.compare.result import Record, Result, as_count, with_params
 from descent_lab.compare.runner import Progress, Runner
+from descent_lab.compare.scores import measure
 from descent_lab.compare.search import best_settings
 from descent_lab.race.run import labels_of
 from descent_lab.scenario.model import Entry, NamedSurface, Resolved, Scenario
-from descent_lab.scenario.resolve import resolve
+from descent_lab.scenario.resolve import resolve, task_of
 from descent_lab.surfaces.arrays import Floats
 
 CONDITIONS = (3, 10, 30, 100, 300, 1000)
@@ -90,8 +91,15 @@ def _ravine(scenario: Resolved, condition: int) -> Resolved:
 
 
 def _quickest(race: Resolved, entry: Entry) -> tuple[dict[str, Any], float]:
-    """The best settings and their steps."""
-    tuned = best_settings(race, entry, "steps", True, SPREADS)
+    """The best settings and their steps. The winner of short trials mostly stays at the target,
+    which one run can confirm. Only otherwise must every trial be run to its end.
+    """
+    guess = best_settings(race, entry, "steps", True, SPREADS)
+    settings, steps = guess.trials[guess.best], guess.scores.to_target[guess.best]
+    task = replace(task_of(race, entry), settings={**entry.params, **settings})
+    if measure(task, race.start, TARGET).to_target[0] == steps:
+        return settings, steps
+    tuned = best_settings(race, entry, "steps", False, SPREADS)
     return tuned.trials[tuned.best], tuned.scores.to_target[tuned.best]
 
 

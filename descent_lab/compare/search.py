@@ -19,6 +19,8 @@ TRIALS_PER_ROUND = 96
 SPREADS = (0.07, 0.02)
 """After a first round over the whole range, each of these looks closer around the best."""
 BUDGET = TRIALS_PER_ROUND * (1 + len(SPREADS))
+FIRST_GUESS = 16
+MARGIN = 4
 EDGE = 0.03
 """The share of a range that counts as its edge."""
 
@@ -51,11 +53,11 @@ def best_settings(
     scenario: Resolved,
     entry: Entry,
     score: str,
-    wants_winner_only: bool = False,
+    in_short: bool = False,
     spreads: tuple[float, ...] = SPREADS,
 ) -> Search:
-    """With `wants_winner_only`, a method that always descends gives up on a trial that is slower
-    than the best so far.
+    """With `in_short`, trials run only a few times as long as the quickest needs. The winner is
+    then a guess, since it may leave the target later.
     """
     task, parameters = task_of(scenario, entry), entry.optimizer.parameters
     tunable = [p for p in parameters if p.is_continuous and not p.is_guard]
@@ -69,10 +71,16 @@ def best_settings(
 
     def attempt(columns: Columns, variant: dict[str, str]) -> None:
         steps = task.steps
-        if wants_winner_only and entry.optimizer.descends and batches:
-            steps = int(np.clip(joined(batches).to_target.min(), 1, steps))
-        changed = replace(task, settings={**entry.params, **columns, **variant}, steps=steps)
-        batches.append(measure(changed, scenario.start, scenario.target))
+        if in_short:
+            quickest = min((batch.to_target.min() for batch in batches), default=FIRST_GUESS)
+            steps = int(min(MARGIN * max(quickest, FIRST_GUESS), steps))
+        while True:
+            changed = replace(task, settings={**entry.params, **columns, **variant}, steps=steps)
+            scores = measure(changed, scenario.start, scenario.target)
+            if batches or steps == task.steps or np.isfinite(scores.to_target).any():
+                break
+            steps = min(MARGIN * steps, task.steps)
+        batches.append(scores)
         trials.extend(
             {name: float(values[row]) for name, values in columns.items()} | variant
             for row in range(len(batches[-1].loss))

@@ -12,7 +12,7 @@ from typing import NamedTuple, TypedDict
 
 import numpy as np
 
-from descent_lab.compare.cost import step_cost
+from descent_lab.compare.cost import KERNEL_SPEED, is_fused, step_cost
 from descent_lab.compare.endpoints import Endpoints, endpoints
 from descent_lab.compare.ends import AT_MINIMUM, COMMON_ENDS, end_codes
 from descent_lab.figures import basin_colours
@@ -63,7 +63,8 @@ class Request(NamedTuple):
     @property
     def work_per_start(self) -> float:
         (entry,) = self.race.optimizers
-        return self.race.steps * max(step_cost(self.race, entry), (entry.batch_size or 0) / 4)
+        cost = step_cost(self.race, entry) / (KERNEL_SPEED if is_fused(self.race, entry) else 1)
+        return self.race.steps * max(cost, (entry.batch_size or 0) / 4)
 
     @property
     def may_be_quick(self) -> bool:

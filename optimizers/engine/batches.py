@@ -64,20 +64,15 @@ def descend(task: Task, starts: Vector, target: float = np.nan) -> Outcome:
 
 
 def paths(task: Task, starts: Vector, steps: ArrayLike | None = None) -> Floats:
-    """The points after some steps or all, shape (steps, n, runs). A run that is over stays put."""
+    """The points after some steps or all, shape (steps, n, runs). Verdicts are not asked for."""
     wanted = np.arange(task.steps + 1) if steps is None else np.asarray(steps)
 
     def paths_of(task: Task, starts: Vector) -> Floats:
-        runs = starts.shape[1]
         if fused.can_fuse(task):
-            flight = fused.fly(task, starts)
-            points, last = flight.states["p"][..., :runs], flight.broke[:runs]
-        else:
-            points, _, last, _ = loop.walk(task, starts)
-        chosen, over = points[wanted], np.flatnonzero(last < wanted.max())
-        held = np.minimum(wanted[:, None, None], last[over]).astype(np.intp)
-        chosen[..., over] = np.take_along_axis(points[..., over], held, axis=0)
-        return chosen
+            return fused.fly(task, starts).states["p"][wanted, :, : starts.shape[1]]
+        points, _, last, _ = loop.walk(task, starts)
+        held = np.minimum(wanted[:, None, None], last).astype(np.intp)
+        return np.take_along_axis(points, held, axis=0)
 
     pieces = _in_pieces(paths_of, task, _for_each_run(task, starts), keeps_paths=True)
     return np.concatenate(pieces, axis=-1)

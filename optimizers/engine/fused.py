@@ -11,7 +11,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from descent_lab.optimizers.algebra import FEW_COORDINATES
-from descent_lab.optimizers.arrays import Floats, Matrix, Number, Vector, take, where
+from descent_lab.optimizers.arrays import Floats, Matrix, Number, Vector, take
 from descent_lab.optimizers.engine.oracle import Oracle, noise_of
 from descent_lab.optimizers.engine.stepping import as_arrays, first_state, step
 from descent_lab.optimizers.kernel import machine
@@ -22,7 +22,7 @@ from descent_lab.optimizers.problem import Problem
 from descent_lab.optimizers.rules import Variables
 from descent_lab.optimizers.stopping.early import Stops
 from descent_lab.optimizers.stopping.judge import Counts, Record, course_of
-from descent_lab.optimizers.stopping.measures import BEYOND_RETURN, Units, is_sound, relief_from
+from descent_lab.optimizers.stopping.measures import Units
 from descent_lab.optimizers.stopping.review import (
     FLAGS,
     VECTORS,
@@ -33,6 +33,11 @@ from descent_lab.optimizers.stopping.review import (
     review,
 )
 from descent_lab.optimizers.task import Task
+
+WORTH_COMPILING = 2e6
+"""From so many steps on, a kernel gets its problem written into it, which saves the calls."""
+MOST_COMPILED_IN_PLACE = 150
+"""Operations. Beside more, a call costs nothing."""
 
 _FUNCTIONS: WeakKeyDictionary[Problem, Function] = WeakKeyDictionary()
 
@@ -90,7 +95,7 @@ def _table(tape: Tape, array: Floats) -> RecordedTable:
 class Flight(NamedTuple):
     states: dict[str, Floats]
     """The point and the rule's state. Each has the steps first, and the runs last."""
-    broke: Number
+    loss_sum: Floats
     cost: Counts
     """The evaluations of each step."""
     kernel: Kernel
@@ -110,26 +115,26 @@ def timed_inputs(task: Task, oracle: Oracle, n: int) -> tuple[Floats, Variables]
 def _prepare(task: Task, starts: Vector, kept: tuple[str, ...]) -> Flight:
     """Only what is `kept` has all its steps afterwards."""
     rule, problem, (n, runs) = task.optimizer.rule, task.problem, starts.shape
-    tape, oracle = Tape(), Oracle(_Called(), task.conditions.clip)
+    tape, oracle = Tape(inverts_divisors=True), Oracle(_Called(), task.conditions.clip)
     states, is_tiled = {}, "p" not in kept
     for name, value in first_state(rule, starts, as_arrays(task.settings), oracle).items():
         length = task.steps + 2 if name in (*kept, "p") else 1
         states[name] = aligned(length, n, TILE if name == "p" and is_tiled else runs)
         if name != "p":
             states[name][0] = value
-    broke, start_loss = np.full((1, runs), np.inf), problem.value(starts)[:, None]
-    absurd_change = BEYOND_RETURN * relief_from(problem, start_loss)
+    loss_sum = np.zeros((1, runs))
 
-    tables = {name: _table(tape, array) for name, array in (states | {"broke": broke}).items()}
+    tables = {name: _table(tape, array) for name, array in (states | {"Σ": loss_sum}).items()}
     state = {name: table[tape.time] for name, table in tables.items()}
-    p = state["p"]
-    sound = is_sound(p, oracle.problem.value(p), start_loss, absurd_change)
-    later = {"broke": np.minimum(where(sound, np.inf, tape.time), state.pop("broke"))}  # type: ignore[arg-type]
+    later = {"Σ": state.pop("Σ") + abs(oracle.problem.value(state["p"]))}
     later |= step(rule, state, *timed_inputs(task, oracle, n), oracle)
     for name, table in tables.items():
         table.set_next(later[name])
-    kernel = Kernel(machine.kernel_code(tuple(tape.operations)), tape.inputs, task.steps + 1)
-    return Flight(states, broke[0], np.array(oracle.spent), kernel)
+    inner = _function_of(problem).operations
+    is_worth_it = runs * task.steps > WORTH_COMPILING and len(inner) < MOST_COMPILED_IN_PLACE
+    code = machine.kernel_code(tuple(tape.operations), inner if is_worth_it else None)
+    kernel = Kernel(code, tape.inputs, task.steps + 1)
+    return Flight(states, loss_sum, np.array(oracle.spent), kernel)
 
 
 def _copying(source: Vector, path: Floats) -> Kernel:
@@ -160,7 +165,7 @@ def _review_code(n: int) -> Code:
     def shared() -> Any:
         return tape.record("uniform", given())
 
-    course = Course(*(given() if name == "broke" else shared() for name in Course._fields))
+    course = Course(*(given() if name == "loss_sum" else shared() for name in Course._fields))
     units = Units(*(given(name in ("centre", "per_size")) for name in Units._fields))
     findings = review(_Called().value_and_gradient, Tables(*tables), course, units)
     for name, finding in zip(Review._fields, findings, strict=True):
@@ -195,13 +200,12 @@ def recorded(
     task, starts = _padded(task, starts)
     flight, (n, runs) = _prepare(task, starts, ("p",) * keeps_paths), starts.shape
     path, last = flight.states["p"], np.array(float(task.steps))
-    course = course_of(task, last, flight.broke[:, None], target)
-    course_inputs: list[Any] = [course.last, Columns(flight.broke[None]), *course[2:]]
+    course = course_of(task, last, flight.loss_sum, target)
     landmarks = [table.repeat(LANES, axis=-1) for table in landmark_tables(task.problem)]
     findings = [aligned(1, *[n] * (name in VECTORS), runs) for name in Review._fields]
     inputs = [
         *(columns for table in (path, *landmarks) for columns in _columns(table)),
-        *course_inputs,
+        *(Columns(known) if known is flight.loss_sum else known for known in course),
         *_flat(Units.of(task.problem, starts[..., None], task.tolerance)),
         *(columns for finding in findings for columns in _columns(finding)),
     ]
@@ -214,7 +218,6 @@ def recorded(
     seen |= {name: seen[name] > 0 for name in FLAGS}
     record = Record(
         last,
-        flight.broke[:wanted],
         Stops.none(wanted),
         Review(**seen),
         lambda steps: np.multiply.outer(flight.cost, steps),

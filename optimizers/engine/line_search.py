@@ -131,6 +131,8 @@ def _bracket_and_zoom(
         lower = (f <= ray.f + decrease * rate * ray.slope + rounding) & (f <= near[1] + rounding)
         # No slope at the tip of a cone: land there, and let the verdict say what it is.
         found = lower & ~(abs(slope) > -ray.curvature * ray.slope)
+        if not some(~found):
+            return found, (rate, f, g, trial), carry
         falls = lower & (slope < 0)
         near = tuple(map(where, (falls,) * 3, (rate, f, slope), near))
         far = tuple(map(where, (falls,) * 3, far, (rate, f, slope)))

@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from descent_lab.optimizers.arrays import Flag, Floats, Number, Vector, some
+from descent_lab.optimizers.arrays import Floats, Number, Vector, some
 from descent_lab.optimizers.engine.stepping import Stepper
-from descent_lab.optimizers.kernel.scans import Table, first
+from descent_lab.optimizers.kernel.scans import Table
 from descent_lab.optimizers.stopping.early import EarlyStopping, Stops
 from descent_lab.optimizers.stopping.judge import Counts, Record, course_of
-from descent_lab.optimizers.stopping.measures import BEYOND_RETURN, Units, is_sound, relief_from
+from descent_lab.optimizers.stopping.measures import Units
 from descent_lab.optimizers.stopping.review import (
     STEPS_BETWEEN_LOOKS,
     Review,
@@ -63,23 +63,12 @@ def walk(task: Task, starts: Vector) -> Walk:
 
 def recorded(task: Task, walked: Walk, target: float) -> Record:
     problem, path, last = task.problem, Table(walked.path), walked.last[:, None]
-    starts = path[0]
-    start_loss = problem.value(starts)
-    absurd_change = BEYOND_RETURN * relief_from(problem, start_loss)
-
-    def is_broken(index: Number) -> Flag:
-        p = path[np.minimum(index, last)]
-        return ~is_sound(p, problem.value(p), start_loss, absurd_change)
-
-    # A run may cross a hole and come out again between two looks.
-    seen = np.where(is_broken(np.zeros(1)), 0, last * task.optimizer.is_judged_every_step)
-    broke = seen + first(last + 1 - seen, lambda k: is_broken(seen + k))
     tables = Tables(path, *map(Table, landmark_tables(problem)))
-    course, units = course_of(task, last, broke, target), Units.of(problem, starts, task.tolerance)
+    course = course_of(task, last, np.array(np.inf), target)
+    units = Units.of(problem, path[0], task.tolerance)
     findings = review(problem.value_and_gradient, tables, course, units)
     return Record(
         walked.last,
-        broke[:, 0],
         walked.stops,
         Review(*(finding[..., 0] for finding in findings)),  # type: ignore[arg-type]
         lambda steps: walked.spent[steps, :, np.arange(len(last))].T.astype(np.int64),

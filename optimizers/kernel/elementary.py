@@ -40,11 +40,14 @@ def _bits(x: Recorded, *instructions: tuple[str, int]) -> Any:
     return x.tape.record("bits", x, detail=instructions)
 
 
-def _series(x: Recorded, coefficients: list[float]) -> Any:
-    total: Any = coefficients[-1]
-    for coefficient in coefficients[-2::-1]:
-        total = _multiply_add(x, total, coefficient)
-    return total
+def _series(x: Any, coefficients: list[Any]) -> Any:
+    """In pairs, and pairs of pairs (Estrin's scheme), so that few terms wait for another."""
+    if len(coefficients) == 1:
+        return coefficients[0]
+    pairs = [
+        _multiply_add(x, b, a) for a, b in zip(coefficients[::2], coefficients[1::2], strict=False)
+    ]
+    return _series(x * x, pairs + coefficients[2 * len(pairs) :])
 
 
 def _reduced(x: Any, period: list[float]) -> tuple[Any, Any]:

@@ -4,13 +4,16 @@ There are no fast-math flags, so arithmetic rounds exactly as it does in NumPy.
 """
 
 import struct
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
-from descent_lab.optimizers.kernel.tape import Operation
+from descent_lab.optimizers.kernel.tape import Operations
 
 LANES = 8
 FIELDS = ("address", "index_stride", "tile_stride", "column_stride", "last_index")
 """The whole numbers that describe each array to a kernel. Strides count floats."""
+
+Finder = Callable[[str], Operations | int | None]
+"""A called function's operations to write in place, or its address, or None for `%problem`."""
 
 F, B, N = (f"<{LANES} x {kind}>" for kind in ("double", "i1", "i64"))
 
@@ -40,12 +43,10 @@ def _results(count: int) -> str:
 
 
 class _Writer:
-    """`address_of` finds a function that was compiled apart, or else gives None."""
-
-    def __init__(
-        self, operations: Sequence[Operation], address_of: Callable[[str], int | None]
-    ) -> None:
-        self.operations, self.address_of = operations, address_of
+    def __init__(self, operations: Operations, find: Finder) -> None:
+        self.operations, self.find = operations, find
+        self.results: dict[int, list[str]] = {}
+        self.loops: dict[int, str] = {}
         self.lines: list[str] = []
         self.declarations: set[str] = set()
         self.values: list[str] = []
@@ -151,17 +152,31 @@ class _Writer:
         return self.emit(f"bitcast {N} {bits} to {F}")
 
     def on_call(self, place: int, *operands: int, detail: tuple[str, int]) -> str:
-        arguments = "".join(f", {F} {self.number(operand)}" for operand in operands)
-        address = self.address_of(detail[0])
-        callee = "%problem" if address is None else f"inttoptr (i64 {address} to ptr)"
-        return self.emit(f"call fastcc {_results(detail[1])} {callee}(ptr %constants{arguments})")
+        arguments, found = list(map(self.number, operands)), self.find(detail[0])
+        if isinstance(found, tuple):
+            inner = _FunctionWriter(found, self.find)
+            inner.lines, inner.declarations, inner.arguments = (
+                self.lines,
+                self.declarations,
+                arguments,
+            )
+            inner.write()
+            self.results[place] = inner.returned
+            return ""
+        callee = "%problem" if found is None else f"inttoptr (i64 {found} to ptr)"
+        kind, listed = _results(detail[1]), "".join(f", {F} {x}" for x in arguments)
+        packed = self.emit(f"call fastcc {kind} {callee}(ptr %constants{listed})")
+        self.results[place] = [
+            self.emit(f"extractvalue {kind} {packed}, {i}") for i in range(detail[1])
+        ]
+        return ""
 
     def on_result(self, place: int, call: int, detail: int) -> str:
-        _, count = self.operations[call].detail
-        return self.emit(f"extractvalue {_results(count)} {self.values[call]}, {detail}")
+        return self.results[call][detail]
 
     def on_loop(self, place: int, *first: int, detail: tuple[int, ...]) -> str:
-        starts, name = list(map(self.number, first)), f"loop{place}"
+        starts = list(map(self.number, first))
+        name = self.loops[place] = f"loop{len(self.lines)}"
         self.lines += [f"br label %{name}.entry", f"{name}.entry:", f"br label %{name}", f"{name}:"]
         for variable, kind, start in [
             ("k", "i64", "0"),
@@ -178,10 +193,10 @@ class _Writer:
         return counter
 
     def on_carried(self, place: int, loop: int, detail: int) -> str:
-        return f"%loop{loop}.{detail}"
+        return f"%{self.loops[loop]}.{detail}"
 
     def on_repeat(self, place: int, loop: int, detail: None) -> str:
-        name = f"loop{loop}"
+        name = self.loops[loop]
         self.lines += [f"br label %{name}.end", f"{name}.end:"]
         for i, later in enumerate(self.operations[loop].detail):
             self.lines.append(f"%{name}.{i}.next = bitcast {F} {self.number(later)} to {F}")
@@ -199,31 +214,29 @@ class _Writer:
 class _FunctionWriter(_Writer):
     """Its inputs are single numbers, in a row at `%constants`."""
 
+    arguments: list[str]
+    returned: list[str]
+
     def on_time(self, place: int, detail: None) -> str:
         return _splat(0)
 
     def on_argument(self, place: int, detail: int) -> str:
-        return f"%argument{detail}"
+        return self.arguments[detail]
 
     def on_input(self, place: int, detail: int) -> str:
         pointer = self.emit(f"getelementptr double, ptr %constants, i64 {detail}")
         return self.spread(self.emit(f"load double, ptr {pointer}"))
 
     def on_return(self, place: int, *operands: int, detail: None) -> str:
-        kind, packed = _results(len(operands)), "poison"
-        for i, operand in enumerate(operands):
-            packed = self.emit(f"insertvalue {kind} {packed}, {F} {self.number(operand)}, {i}")
-        self.lines.append(f"ret {kind} {packed}")
+        self.returned = list(map(self.number, operands))
         return ""
 
 
 class _KernelWriter(_Writer):
     """Its inputs are arrays, with an index down and the runs across."""
 
-    def __init__(
-        self, operations: Sequence[Operation], address_of: Callable[[str], int | None]
-    ) -> None:
-        super().__init__(operations, address_of)
+    def __init__(self, operations: Operations, find: Finder) -> None:
+        super().__init__(operations, find)
         self.once: dict[int, list[str]] = {}
 
     def row(self, slot: int, index: str) -> str:
@@ -285,24 +298,25 @@ class _KernelWriter(_Writer):
         return self.intrinsic("i64", "llvm.umin.i64", ("i64", whole), last)
 
 
-def function_source(
-    operations: Sequence[Operation], address_of: Callable[[str], int | None]
-) -> str:
+def function_source(operations: Operations, find: Finder) -> str:
     """The tape's arguments in, and what its last operation returns out."""
-    writer = _FunctionWriter(operations, address_of)
-    writer.write()
+    writer = _FunctionWriter(operations, find)
     count = sum(operation.name == "argument" for operation in operations)
-    arguments = "".join(f", {F} %argument{i}" for i in range(count))
-    results = _results(len(operations[-1].operands))
-    head = f"define fastcc {results} @entry(ptr %constants{arguments}) nounwind {{"
-    return writer.module(head, *writer.lines, "}")
+    writer.arguments = [f"%argument{i}" for i in range(count)]
+    writer.write()
+    kind, packed = _results(len(writer.returned)), "poison"
+    for i, value in enumerate(writer.returned):
+        packed = writer.emit(f"insertvalue {kind} {packed}, {F} {value}, {i}")
+    listed = "".join(f", {F} {argument}" for argument in writer.arguments)
+    head = f"define fastcc {kind} @entry(ptr %constants{listed}) nounwind {{"
+    return writer.module(head, *writer.lines, f"ret {kind} {packed}", "}")
 
 
-def kernel_source(operations: Sequence[Operation], address_of: Callable[[str], int | None]) -> str:
+def kernel_source(operations: Operations, find: Finder) -> str:
     """The tape at each time, on a tile of runs. Runs are the inner loop, so that the processor has
     other work while one group of lanes waits for its last step.
     """
-    writer = _KernelWriter(operations, address_of)
+    writer = _KernelWriter(operations, find)
     writer.write()
     return writer.module(
         "define void @entry(ptr %arrays, ptr %problem, ptr %constants, i64 %tile, i64 %width,"

@@ -5,8 +5,9 @@ problem is compiled apart from the kernels that call it, so a new formula costs 
 """
 
 import ctypes
+import math
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from inspect import signature
 from threading import RLock
 from typing import Any, NamedTuple, ParamSpec, cast
@@ -17,7 +18,7 @@ from descent_lab.optimizers.arrays import Floats
 from descent_lab.optimizers.kernel import elementary, lowering
 from descent_lab.optimizers.kernel.lowering import LANES
 from descent_lab.optimizers.kernel.tape import (
-    Operation,
+    Operations,
     Recorded,
     RecordedTable,
     RecordedVector,
@@ -80,12 +81,15 @@ def _once(most: int | None) -> Callable[[Callable[P, Code]], Callable[P, Code]]:
     return decorate
 
 
+@cache
+def _elementary(name: str) -> Operations:
+    function = elementary.FUNCTIONS[name]
+    return tuple(_recorded(function, len(signature(function).parameters)).operations)
+
+
 @_once(None)  # Other code holds their addresses.
 def _elementary_code(name: str) -> Code:
-    function = elementary.FUNCTIONS[name]
-    return _function_code(
-        tuple(_recorded(function, len(signature(function).parameters)).operations)
-    )
+    return _compile(lowering.function_source(_elementary(name), _address_of))
 
 
 def _address_of(name: str) -> int | None:
@@ -93,13 +97,18 @@ def _address_of(name: str) -> int | None:
 
 
 @_once(64)
-def _function_code(operations: tuple[Operation, ...]) -> Code:
+def _function_code(operations: Operations) -> Code:
     return _compile(lowering.function_source(operations, _address_of))
 
 
 @_once(128)
-def kernel_code(operations: tuple[Operation, ...]) -> Code:
-    return _compile(lowering.kernel_source(operations, _address_of))
+def kernel_code(operations: Operations, problem: Operations | None = None) -> Code:
+    """With a `problem`, one piece of code for that problem alone. It gives the same digits."""
+
+    def in_place(name: str) -> Operations | None:
+        return problem if name == PROBLEM else _elementary(name)
+
+    return _compile(lowering.kernel_source(operations, in_place if problem else _address_of))
 
 
 @_once(None)
@@ -110,11 +119,13 @@ def _driver_code() -> Code:
 class Function(NamedTuple):
     code: Code
     constants: Floats
+    operations: Operations
 
     @classmethod
     def of(cls, function: Callable[[list[Recorded]], Sequence[Any]], arguments: int) -> "Function":
         tape = _recorded(lambda *p: function(list(p)), arguments)
-        return cls(_function_code(tuple(tape.operations)), np.array(tape.inputs, dtype=float))
+        operations = tuple(tape.operations)
+        return cls(_function_code(operations), np.array(tape.inputs, dtype=float), operations)
 
 
 class Columns(NamedTuple):
@@ -135,7 +146,7 @@ class Kernel(NamedTuple):
 
 def aligned(*shape: int) -> Floats:
     """On a cache line, so that no group of lanes straddles two."""
-    size = int(np.prod(shape))
+    size = math.prod(shape)
     spare = np.empty(size + 8)
     first = -spare.ctypes.data % 64 // 8
     return spare[first : first + size].reshape(shape)

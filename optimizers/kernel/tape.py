@@ -24,10 +24,15 @@ class Operation(NamedTuple):
     detail: Any = None
 
 
+Operations = tuple[Operation, ...]
+
+
 class Tape:
     """An input broadcasts to (runs, times), or to (n, runs, times) if it is a vector."""
 
-    def __init__(self) -> None:
+    def __init__(self, inverts_divisors: bool = False) -> None:
+        self.inverts_divisors = inverts_divisors
+        """To multiply by an input's reciprocal, which is quicker and differs only by rounding."""
         self.operations: list[Operation] = []
         self.inputs: list[Any] = []
         self._known: dict[Operation, Recorded] = {}
@@ -107,6 +112,9 @@ class StandIn(NDArrayOperatorsMixin):
             halves = 2 * float(exponent)  # type: ignore[arg-type]
             if halves.is_integer() and 0 < abs(halves) <= 2 * HIGHEST_POWER_BY_HAND:
                 return _power(self, int(halves))
+        is_by_input = ufunc is np.divide and isinstance(operands[1], np.ndarray | np.generic)
+        if is_by_input and self.tape.inverts_divisors:
+            return self * (1 / operands[1])
         return self.tape.apply(ufunc.__name__, *operands)
 
     def __array_function__(self, function: Any, types: Any, operands: Any, options: Any) -> Any:

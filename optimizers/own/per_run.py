@@ -32,7 +32,7 @@ class PerRun(NDArrayOperatorsMixin):
             runs.ndim - 1,
             runs.dtype,
         )
-        self.size = runs[0].size
+        self.size = runs.size // len(runs)
 
     def __len__(self) -> int:
         return len(self.runs[0])
@@ -104,8 +104,8 @@ def gathered(value: Any) -> Any:
 
 def _aligned(*operands: Any) -> list[Any]:
     """Plain arrays that broadcast as the operands would in one run."""
-    operands = tuple(map(gathered, operands))
-    ndim = max(x.ndim if isinstance(x, PerRun) else np.ndim(x) for x in operands)
+    operands = tuple([x if type(x) is PerRun else gathered(np.asarray(x)) for x in operands])
+    ndim = max([x.ndim for x in operands])
     return [x.runs[:, *[None] * (ndim - x.ndim)] if isinstance(x, PerRun) else x for x in operands]
 
 

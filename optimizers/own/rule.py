@@ -33,12 +33,16 @@ def step_alone(
 
 
 def _hidden(value: Any) -> Any:
-    return PerRun(np.moveaxis(value.copy(), -1, 0)) if type(value) is np.ndarray else value
+    return (
+        PerRun(value.copy().transpose(-1, *range(value.ndim - 1)))
+        if type(value) is np.ndarray
+        else value
+    )
 
 
 def _shown(value: Any, runs: int) -> NDArray[Any]:
     if isinstance(value := gathered(value), PerRun):
-        return np.moveaxis(value.runs, 0, -1)
+        return value.runs.transpose(*range(1, value.ndim + 1), 0)
     if not isinstance(value, np.ndarray | np.number | np.bool_ | float | int):
         raise TypeError("not an array")
     return np.repeat(np.asarray(value)[..., None], runs, axis=-1)

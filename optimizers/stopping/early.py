@@ -12,13 +12,10 @@ from numpy.typing import NDArray
 from descent_lab.optimizers.arrays import Flag, Number, Rows, Vector, some, take, where
 from descent_lab.optimizers.stopping import verdicts
 from descent_lab.optimizers.stopping.measures import (
-    BEYOND_RETURN,
     FAR_AWAY,
     NEAR,
     Units,
     has_not_moved,
-    is_sound,
-    relief_from,
 )
 from descent_lab.optimizers.stopping.review import STEPS_BETWEEN_LOOKS
 from descent_lab.optimizers.stopping.status import Verdict, Verdicts
@@ -46,7 +43,6 @@ class _Memory(NamedTuple):
     """Of the runs that are still going, at the last look."""
 
     start_loss: Number
-    absurd_change: Number
     p: Vector
     was_level: Flag
     idle_steps: Number
@@ -58,19 +54,24 @@ class EarlyStopping:
         self.units = Units.of(task.problem, starts, task.tolerance)
         is_steady = task.may_stop_early and task.conditions.schedule is None
         self.patience = task.optimizer.patience if is_steady or self.stride == 1 else None
-        f, g = task.problem.value_and_gradient(starts)
-        absurd_change = BEYOND_RETURN * relief_from(task.problem, f)
-        self.memory = _Memory(f, absurd_change, starts, self.units.is_level(g), 0 * f)
+        f, g = self._at(starts)
+        self.memory = _Memory(f, starts, self.units.is_level(g), 0 * f)
         self.stops = Stops.none(np.size(f))
+
+    def _at(self, p: Vector) -> tuple[Number, Vector]:
+        """Only a method that can be stopped on level ground needs the gradient."""
+        if self.patience:
+            return self.problem.value_and_gradient(p)
+        return self.problem.value(p), np.full(p.shape, np.inf)
 
     def keep(self, which: Rows) -> None:
         self.memory = take(self.memory, which)
 
     def are_over(self, rows: Rows, previous: Vector, p: Vector, has_steps_left: bool) -> Flag:
         """`rows` numbers the runs that are still going."""
-        start_loss, absurd_change, before, was_level, idle_steps = self.memory
-        f, g = self.problem.value_and_gradient(p)
-        sound = is_sound(p, f, start_loss, absurd_change)
+        start_loss, before, was_level, idle_steps = self.memory
+        f, g = self._at(p)
+        sound = self.units.is_sound(p, f, start_loss)
         level, over = sound & self.units.is_level(g), ~sound
         if self.patience:
             still = has_not_moved(p, before)
@@ -80,7 +81,7 @@ class EarlyStopping:
             if some(stuck := sound & (idle_steps >= self.patience)):
                 self.stops.idle_steps[rows[np.ravel(stuck)]] = np.extract(stuck, idle_steps)
                 over = over | stuck
-        self.memory = _Memory(start_loss, absurd_change, p, level, idle_steps)
+        self.memory = _Memory(start_loss, p, level, idle_steps)
         if not (self.task.optimizer.descends and has_steps_left):
             return over
 

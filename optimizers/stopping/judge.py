@@ -43,7 +43,6 @@ class Record(NamedTuple):
     """What became of a batch. In `review`, a run's numbers have shape (runs,)."""
 
     last: Number
-    broke: Number
     stops: Stops
     review: Review
     spent_by: Callable[[Counts], Counts]
@@ -57,16 +56,18 @@ def _is_spent(task: Task, step: Counts | int) -> Flag:
     return np.asarray(most_left[step - 1] < SPENT)
 
 
-def course_of(task: Task, last: Number, broke: Number, target: float) -> Course:
+def course_of(task: Task, last: Number, loss_sum: Number, target: float) -> Course:
     is_spent, landmarks = _is_spent(task, task.steps), len(task.problem.landmarks.kinds)
     numbers = np.array([task.steps, stride_of(task), is_spent, target, landmarks], dtype=float)
-    return Course(last, broke, *numbers.reshape(-1, 1, 1))
+    return Course(
+        last, last * task.optimizer.is_judged_every_step, loss_sum, *numbers.reshape(-1, 1, 1)
+    )
 
 
 def judge(task: Task, starts: Vector, record: Record) -> Outcome:
     problem, seen, stops = task.problem, record.review, record.stops
-    steps = np.minimum(record.last, record.broke).astype(np.int64)
-    is_broken, is_stuck = record.broke <= record.last, stops.idle_steps > 0
+    steps = np.minimum(record.last, seen.broke).astype(np.int64)
+    is_broken, is_stuck = seen.broke <= record.last, stops.idle_steps > 0
     verdict, point = seen.unfinished.astype(np.int8), seen.p
 
     is_open = (seen.is_in_doubt | is_stuck) & ~is_broken

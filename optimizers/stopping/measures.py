@@ -19,14 +19,6 @@ REACH_WHEN_STUCK = 1e-6
 DRIFT = 2e-3
 
 
-def relief_from(problem: Problem, start_loss: Number) -> Number:
-    return problem.scale.relief + abs(start_loss - problem.scale.lowest)
-
-
-def is_sound(p: Vector, f: Number, start_loss: Number, absurd_change: Number) -> Flag:
-    return (abs(f - start_loss) <= absurd_change) & (abs(total(p)) < np.inf)
-
-
 def has_not_moved(p: Vector, before: Vector) -> Flag:
     return every(abs(p - before) <= 4 * EPSILON * abs(p))
 
@@ -41,6 +33,8 @@ class Units(NamedTuple):
     per_level: Number
     """Of the gradient norm that counts as level. On a huge scale, rounding is more than calm."""
     tolerance: Number
+    lowest: Number
+    relief: Number
 
     @classmethod
     def of(cls, problem: Problem, like: Vector, tolerance: float = 0) -> "Units":
@@ -48,10 +42,21 @@ class Units(NamedTuple):
         calm = gradient * min(scale.slope, 1.0)
         level = max(calm, gradient * scale.slope * 1e-5)
         per_calm, per_level = np.minimum(1 / np.array([calm, level]), np.finfo(float).max)
-        per_size = 1 / along_axes(scale.size, like)
+        centre, size = along_axes(scale.centre, like), along_axes(scale.size, like)
         return cls(
-            along_axes(scale.centre, like), per_size, per_calm, per_level, np.array(tolerance)
+            centre,
+            1 / size,
+            per_calm,
+            per_level,
+            *np.array([tolerance, scale.lowest, scale.relief]),
         )
+
+    def relief_from(self, start_loss: Number) -> Number:
+        return self.relief + abs(start_loss - self.lowest)
+
+    def is_sound(self, p: Vector, f: Number, start_loss: Number) -> Flag:
+        is_bounded = abs(f - start_loss) <= BEYOND_RETURN * self.relief_from(start_loss)
+        return is_bounded & (abs(total(p)) < np.inf)
 
     def is_level(self, g: Vector) -> Flag:
         return dot(g * self.per_level, g * self.per_level) <= 1

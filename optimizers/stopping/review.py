@@ -27,8 +27,10 @@ class Course(NamedTuple):
 
     last: Number
     """The index of a path's last point. The next is where the run would go on to."""
-    broke: Number
-    """The index of its first point that is not sound, or infinity."""
+    sound_until: Number
+    """An index before which the points are known to be sound."""
+    loss_sum: Number
+    """Of the sizes of all its losses, or infinity. A modest sum shows that they are all sound."""
     budget: Number
     stride: Number
     """Steps between looks at the gradient."""
@@ -60,6 +62,8 @@ class Review(NamedTuple):
     after: Vector
     rest: Vector
     """Where the gradient became level for good."""
+    broke: Number
+    """The index of its first point that is not sound, or else one beyond the last."""
     level_since: Number
     is_level: Flag
     """At the end, and also after one step more."""
@@ -83,10 +87,12 @@ FLAGS = ("is_level", "is_calm", "has_drifted", "starts_level", "is_in_doubt")
 
 def review(evaluate: Evaluate, tables: Tables, course: Course, units: Units) -> Review:
     path, last, stride = tables.path, course.last, course.stride
-    is_whole, end = course.broke > last, np.minimum(last, course.broke)
+    start_loss, start_slope = evaluate(path[0])
+    broke = _first_unsound(evaluate, path, course, units, start_loss)
+    is_whole, end = broke > last, np.minimum(last, broke)
     p, after = path[end], path[last + 1]
     before = path[np.maximum(where(is_whole, np.floor((last - 1) / stride) * stride, end - 1), 0)]
-    (start_loss, start_slope), (f, g) = evaluate(path[0]), evaluate(p)
+    f, g = evaluate(p)
 
     ends_level = is_whole & units.is_level(g)
     level_since = _since(lambda q: units.is_level(evaluate(q)[1]), ends_level, path, last, stride)
@@ -116,6 +122,7 @@ def review(evaluate: Evaluate, tables: Tables, course: Course, units: Units) -> 
         p,
         after,
         rest,
+        broke,
         level_since,
         is_level,
         is_level & units.is_calm(g),
@@ -123,10 +130,28 @@ def review(evaluate: Evaluate, tables: Tables, course: Course, units: Units) -> 
         # No slope may be the tip of a cone.
         units.is_level(start_slope) | np.isnan(total(start_slope)),
         is_level | is_outside | (f > start_loss),
-        _unfinished(path, course, units, progress, kind, place),
+        _unfinished(path, course, units, is_whole, progress, kind, place),
         where(is_by_minimum, arrival, end),
         where(touch < tried, touch, np.inf),
     )
+
+
+def _first_unsound(
+    evaluate: Evaluate, path: Table, course: Course, units: Units, start_loss: Number
+) -> Number:
+    """Every step counts, since a run may cross a hole and come out again."""
+    last, known = course.last, course.sound_until
+
+    def is_unsound(k: Number) -> Flag:
+        p = path[np.minimum(known + k, last)]
+        return ~units.is_sound(p, evaluate(p)[0], start_loss)
+
+    # A point that is no number stays so to the end.
+    is_clear = units.is_sound(
+        path[last], start_loss + abs(start_loss) + course.loss_sum, start_loss
+    )
+    broke = known + first(where(is_clear, 0, last + 1 - known), is_unsound)
+    return where(is_clear, last + 1, where(abs(start_loss) < np.inf, broke, 0))
 
 
 def _since(
@@ -161,12 +186,18 @@ def _nearest_landmark(
 
 
 def _unfinished(
-    path: Table, course: Course, units: Units, progress: Number, kind: Number, place: Vector
+    path: Table,
+    course: Course,
+    units: Units,
+    is_whole: Flag,
+    progress: Number,
+    kind: Number,
+    place: Vector,
 ) -> Number:
     """What runs were doing when their steps ran out."""
     last, count = course.budget, np.minimum(course.budget + 1, LAST_STEPS)
     oldest, p, previous = last + 1 - count, path[last], path[last - 1]
-    is_open = (course.last == last) & (course.broke > last)
+    is_open = (course.last == last) & is_whole
     kind = where(units.squared_distance(previous, place) < NEAR**2, kind, 0)
     is_by_minimum = kind == Verdict.MINIMUM.value
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from descent_lab.optimizers.algebra import dot, every, is_singular, norm, spectrum
-from descent_lab.optimizers.arrays import EPSILON, Flag, Number, Vector, along_axes
+from descent_lab.optimizers.algebra import dot, every, is_singular, largest, norm, spectrum
+from descent_lab.optimizers.arrays import EPSILON, Flag, Number, Vector, along_axes, take
 from descent_lab.optimizers.declaration import Optimizer
 from descent_lab.optimizers.problem import Problem
 from descent_lab.optimizers.stopping.measures import (
@@ -13,14 +13,14 @@ from descent_lab.optimizers.stopping.measures import (
     NEAR,
     REACH_WHEN_LEVEL,
     REACH_WHEN_STUCK,
+    Units,
     distance_from_centre,
     has_not_moved,
-    relief_from,
 )
 from descent_lab.optimizers.stopping.rounding import is_lost
 from descent_lab.optimizers.stopping.status import Status, Verdict, Verdicts, statuses_of
 
-LOOKOUTS = np.concatenate([2.0 ** np.arange(-5, 7), 10.0 ** np.arange(3, 31, 3)])[:, None]
+LOOKOUTS = np.concatenate([2.0 ** np.arange(-5, 7), 10.0 ** np.arange(3, 31, 3)]).tolist()
 
 
 def reach(is_level: Flag, is_calm: Flag) -> Number:
@@ -53,16 +53,31 @@ def falls_without_limit(problem: Problem, p: Vector, heading: Vector, relief: Nu
     """Look ahead over 30 orders of magnitude, along the heading and along its main axis."""
     size = along_axes(problem.scale.size, p)
     heading = heading / size
-    heading = heading / abs(heading).max(axis=0)
-    reach = np.maximum(distance_from_centre(problem, p), 1) * LOOKOUTS
+    heading = heading / largest(abs(heading))
+    reach = np.maximum(distance_from_centre(problem, p), 1) * size
+    endless = _falls_along(problem, p, heading * reach, relief)
+    if (rest := np.flatnonzero(~endless)).size:
+        endless[rest] = _falls_along(problem, *take((p, np.trunc(heading) * reach, relief), rest))
+    return endless
+
+
+def _falls_along(problem: Problem, p: Vector, stride: Vector, relief: Number) -> Flag:
+    """It plunges, or it falls at every lookout and the drops do not dwindle."""
     f = problem.value(p)
-    endless = np.zeros(f.shape, dtype=bool)
-    for direction in (heading * size, np.trunc(heading) * size):
-        ahead = problem.value(p[:, None] + reach * direction[:, None])
-        drops = -np.diff(ahead, axis=0, prepend=f[None])
-        falling = np.logical_and.accumulate(drops > 0, axis=0)
-        plunges = (falling & (f - ahead > BEYOND_RETURN * relief)).any(axis=0)
-        endless |= plunges | (falling[-1] & (drops[-1] > 0.5 * drops[-5]))
+    endless, rows = np.zeros(f.shape, bool), np.arange(f.size)
+    abyss, earlier_drop, drop = f - BEYOND_RETURN * relief, f, f
+    for i, lookout in enumerate(LOOKOUTS):
+        ahead = problem.value(p + lookout * stride)
+        drop, f = f - ahead, ahead
+        if i == len(LOOKOUTS) - 5:
+            earlier_drop = drop
+        if not (is_open := (drop > 0) & (f >= abyss)).all():
+            endless[rows[(drop > 0) & ~is_open]] = True
+            state = take((rows, p, stride, f, abyss, earlier_drop, drop), np.flatnonzero(is_open))
+            rows, p, stride, f, abyss, earlier_drop, drop = state
+            if not rows.size:
+                break
+    endless[rows] = drop > 0.5 * earlier_drop
     return endless
 
 
@@ -72,7 +87,9 @@ def after_breaking(
     """The verdict when the loss at `bad` is absurd or missing, and whether to keep that point."""
     good_loss, bad_loss = problem.value(good), problem.value(bad)
     placed, measured = every(np.isfinite(bad)), np.isfinite(bad_loss)
-    was_running_off = abs(good_loss - start_loss) > BLOWN_UP * relief_from(problem, start_loss)
+    was_running_off = abs(good_loss - start_loss) > BLOWN_UP * Units.of(problem, good).relief_from(
+        start_loss
+    )
     fell = np.where(was_running_off & ~measured, good_loss, bad_loss) < start_loss
     verdict = np.where(fell, Verdict.ESCAPED, Verdict.BLEW_UP)
     if (rows := np.flatnonzero(~(placed & measured))).size:
@@ -104,7 +121,7 @@ def under_way(
     problem: Problem, before: Vector, p: Vector, after: Vector, start_loss: Number
 ) -> Verdicts:
     """Whether runs that have not settled are blowing up, escaping, or merely unfinished."""
-    f, relief = problem.value(p), relief_from(problem, start_loss)
+    f, relief = problem.value(p), Units.of(problem, p).relief_from(start_loss)
     verdict = np.full(f.shape, Verdict.ON_ITS_WAY, np.int8)
     high = np.flatnonzero(f - start_loss > BLOWN_UP * relief)
     if high.size:
@@ -113,7 +130,7 @@ def under_way(
         verdict[high[~recovering]] = Verdict.BLEW_UP
     out = np.flatnonzero((f < start_loss) & (distance_from_centre(problem, p) > 0.5))
     if out.size:
-        endless = falls_without_limit(problem, p[:, out], (after - before)[:, out], relief[out])
+        endless = falls_without_limit(problem, *take((p, after - before, relief), out))
         verdict[out[endless]] = Verdict.ESCAPED
     return verdict
 

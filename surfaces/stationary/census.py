@@ -8,9 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from descent_lab.surfaces.arrays import Floats
 from descent_lab.surfaces.view import View
-
-Floats = NDArray[np.float64]
 
 NEAR = 0.02
 """Within this share of a region's size, a place is near a point."""

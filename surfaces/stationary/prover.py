@@ -5,9 +5,9 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from descent_lab.surfaces.arrays import EPSILON, Flags
+from descent_lab.surfaces.arrays import EPSILON, Flags, Floats, Integers
 from descent_lab.surfaces.formula.compiler import Functions
-from descent_lab.surfaces.stationary.census import NEAR, Census, Details, Floats, Kind, Point
+from descent_lab.surfaces.stationary.census import NEAR, Census, Details, Kind, Point
 from descent_lab.surfaces.view import View
 
 WIDER = 4
@@ -48,11 +48,13 @@ def kind_at(prover: Prover, view: View, p: Floats, reach: Any) -> NDArray[np.int
     if census.gap == 0:
         is_open &= ~view.grown(1 - 2 * NEAR, 1 - 2 * NEAR).contains(x, y)
     if (rest := np.flatnonzero(is_open)).size:
-        points, proved = prover.prove_beside(x[rest], y[rest], view)
-        if (some := np.flatnonzero(proved)).size:
-            rows = rest[some]
-            is_at = _is_at(prover, p[:, rows], points[:, some], reach[rows] * size, 0, size)
-            kinds[rows[is_at]] = proved[some[is_at]]
+        # Many runs come to rest at the very same place.
+        places, which = np.unique(x[rest] + 1j * y[rest], return_inverse=True)
+        points, proved = prover.prove_beside(places.real, places.imag, view)
+        if (some := np.flatnonzero(proved[which])).size:
+            rows, which = rest[some], which[some]
+            is_at = _is_at(prover, p[:, rows], points, which, reach[rows] * size, 0, size)
+            kinds[rows[is_at]] = proved[which[is_at]]
         rest = rest[kinds[rest] == Kind.NONE]
         away = 2 * (abs(p[:, rest] - np.reshape(view.centre, (2, 1))) / size).max(axis=0)
         widenings = np.ceil(np.log(away) / np.log(WIDER))
@@ -66,29 +68,43 @@ def _by_census(prover: Prover, census: Census, p: Floats, reach: Floats, size: F
     kinds, nearest = np.zeros(p.shape[1], np.int8), census.nearest(*p)
     if (rows := np.flatnonzero(nearest >= 0)).size:
         marks, mark = census.marks, nearest[rows]
-        along_line = 1.5 * marks.spacing[mark] * np.array(census.region.size)[:, None]
-        points = np.array([marks.x[mark], marks.y[mark]])
-        is_at = _is_at(prover, p[:, rows], points, reach[rows] * size, along_line, size)
+        p, points, along_line = p.take(rows, axis=1), np.array(marks[:2]), np.zeros(())
+        if census.lines:
+            along_line = 1.5 * marks.spacing[mark] * np.array(census.region.size)[:, None]
+        is_at = _is_at(prover, p, points, mark, reach[rows] * size, along_line, size)
         kinds[rows[is_at]] = marks.kind[mark[is_at]]
     return kinds
 
 
 def _is_at(
-    prover: Prover, p: Floats, points: Floats, reach: Floats, along_line: Any, size: Floats
+    prover: Prover,
+    p: Floats,
+    points: Floats,
+    which: Integers,
+    reach: Floats,
+    along_line: Floats | float,
+    size: Floats,
 ) -> Flags:
-    """Being close is not enough: level ground beside a narrow well is not in the well.
+    """Whether each place is at `points[:, which]`.
 
-    So the slope must also account for the difference in loss. And where that difference is only
-    rounding, no method could have come closer.
+    Being close is not enough: level ground beside a narrow well is not in the well. So the slope
+    must also account for the difference in loss. And where that difference is only rounding, no
+    method could have come closer.
     """
     f, *gradient = prover.functions.value_and_gradient(*p)
-    distance, rise = abs(p - points), abs(f - prover.functions.value(*points))
+    distance, rise = (
+        abs(p - points.take(which, axis=1)),
+        abs(f - prover.functions.value(*points)[which]),
+    )
     is_close = (distance <= reach + along_line).all(axis=0)
-    slopes = np.nan_to_num(np.abs(gradient))
+    slopes = np.fmin(np.fmax(np.abs(gradient), 0), np.finfo(float).max)
     by_slope = 4 * (slopes * np.minimum(distance, reach)).sum(axis=0)
     is_at = is_close & (rise <= by_slope)
     if (rest := np.flatnonzero(~is_at & (distance <= NEAR * size + along_line).all(axis=0))).size:
-        (x, y), blur = points[:, rest], 4 * EPSILON * (abs(points[:, rest]) + size)
-        noise = prover.rounding(*p[:, rest]) + np.nan_to_num(prover.rounding(x, y, blur), posinf=0)
-        is_at[rest] = rise[rest] <= noise + is_close[rest] * by_slope[rest]
+        blur = 4 * EPSILON * (abs(points) + size)
+        noise = np.nan_to_num(prover.rounding(points[0], points[1], blur), posinf=0)
+        allowed = noise[which] + is_close * by_slope
+        is_at[rest] = rise[rest] <= allowed[rest]
+        if (rest := rest[~is_at[rest]]).size:
+            is_at[rest] = rise[rest] <= allowed[rest] + prover.rounding(*p[:, rest])
     return np.asarray(is_at)

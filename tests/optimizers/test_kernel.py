@@ -12,13 +12,19 @@ import descent_lab
 from descent_lab.optimizers import OPTIMIZERS
 from descent_lab.optimizers.declaration import Family, Optimizer
 from descent_lab.optimizers.engine.batches import descend, paths
-from descent_lab.optimizers.engine.fused import can_fuse
+from descent_lab.optimizers.engine.fused import WORTH_COMPILING, can_fuse
 from descent_lab.optimizers.kernel import machine
 from descent_lab.optimizers.rules import Rule
 from descent_lab.surfaces.formula.functions import FUNCTIONS
 from tests.helpers import one_run
 
 FUSED = [name for name, method in OPTIMIZERS.items() if method.is_fusable]
+EXACT = [
+    name
+    for name in FUSED
+    if OPTIMIZERS[name].family != Family.ADAM and name not in ("sam", "barzilai_borwein")
+] + ["lion"]
+"""The others take a norm, or divide by a bias correction, which becomes a product."""
 RANDOM = np.random.default_rng(0)
 SPECIAL = [0, 1, -1, np.inf, -np.inf, np.nan, 709.7, -745]
 NUMBERS = np.concatenate(
@@ -74,9 +80,7 @@ def test_powers(exponent):
     assert_within(1 + abs(exponent), ours, np.power(x, exponent))
 
 
-@pytest.mark.parametrize(
-    "name", [name for name in FUSED if name not in ("sam", "barzilai_borwein")]
-)
+@pytest.mark.parametrize("name", EXACT)
 @pytest.mark.parametrize("surface", ["beale", "x + y", "x^2 / 2 + y - sqrt(y) + max(x, 1)"])
 def test_on_arithmetic_the_kernel_equals_numpy_to_the_last_bit(name, surface):
     extras = {"noise": 0.01, "schedule": "cosine"} if surface == "x + y" and name != "rprop" else {}
@@ -90,13 +94,22 @@ def test_on_arithmetic_the_kernel_equals_numpy_to_the_last_bit(name, surface):
 
 
 @pytest.mark.parametrize("name", FUSED)
-@pytest.mark.parametrize("surface", ["ackley", "tanh(x) + ln(2 + y^2) + atan(x y)"])
-def test_on_other_functions_it_equals_numpy_to_rounding(name, surface):
+@pytest.mark.parametrize("surface", ["beale", "ackley", "tanh(x) + ln(2 + y^2) + atan(x y)"])
+def test_otherwise_it_equals_numpy_to_rounding(name, surface):
     task = one_run(
         surface, name, steps=6, extras={} if name == "barzilai_borwein" else {"clip": 1}
     ).task
     starts = np.random.default_rng(3).uniform(-2, 2, (2, 20))
     np.testing.assert_allclose(paths(task, starts), paths(in_numpy(task), starts), atol=1e-9)
+
+
+@pytest.mark.parametrize("name", ["nesterov", "adam", "sam"])
+@pytest.mark.parametrize("surface", ["himmelblau", "ackley", "ln(1 + x^2) + tanh(y)^2 + |x y|^1.3"])
+def test_a_kernel_with_its_problem_written_in_gives_the_same_digits(name, surface):
+    task = one_run(surface, name).task
+    starts = np.random.default_rng(1).uniform(-3, 3, (2, int(WORTH_COMPILING / task.steps) + 50))
+    for large, small in zip(descend(task, starts), descend(task, starts[:, :99]), strict=True):
+        np.testing.assert_array_equal(large[..., :99], small)
 
 
 def test_a_rule_may_keep_its_last_point():
