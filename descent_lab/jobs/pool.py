@@ -107,7 +107,7 @@ class Pool:
         with self._lock:
             self._grown_to(cores())
             if not (self.is_warm or self.unfinished):
-                self.submit(os.getpid)
+                self.submit(worker.rehearse)
 
     def stop(self) -> None:
         """Ends every worker, and with it any call that was not finished."""

@@ -13,6 +13,9 @@ import cloudpickle
 from cachetools import TTLCache
 
 from descent_lab.jobs.memory import return_free_memory
+from descent_lab.optimizers.engine.path import trace
+from descent_lab.scenario.model import Scenario
+from descent_lab.scenario.resolve import resolve, task_of
 from descent_lab.surfaces.findings import Findings, sharing
 
 T = TypeVar("T")
@@ -46,6 +49,12 @@ def prepare(parent: int) -> None:
         allowed, ceiling = resource.getrlimit(resource.RLIMIT_DATA)
         if not 0 <= allowed <= MOST_GIGABYTES << 30:
             resource.setrlimit(resource.RLIMIT_DATA, (MOST_GIGABYTES << 30, ceiling))
+
+
+def rehearse() -> None:
+    """Compiles what every race needs, so that the first real one does not run out of time."""
+    race = resolve(Scenario.from_dict({"surface": "bowl", "optimizers": ["gd"]}))
+    trace(task_of(race, race.optimizers[0]), race.start)
 
 
 def _keep_watch(parent: int) -> None:

@@ -28,6 +28,7 @@ from descent_lab.scenario.model import (
 from descent_lab.scenario.problem import DataProblem, SurfaceProblem
 from descent_lab.scenario.version1 import proposed_by_first_release
 from descent_lab.surfaces.builtin import BUILTINS
+from descent_lab.surfaces.data.models import MODELS
 from descent_lab.surfaces.data.points import Points
 from descent_lab.surfaces.data.surface import DataSurface
 from descent_lab.surfaces.formula.parser import Formula, parse
@@ -81,7 +82,7 @@ def _formula_problem(spec: NamedSurface | TypedSurface) -> SurfaceProblem:
 def effort(spec: SurfaceSpec) -> int:
     """About the array operations in one evaluation, known without building the surface."""
     if isinstance(spec, FittedSurface):
-        return 8 if spec.model == "line" else 6 * min(len(spec.points), 800)
+        return MODELS[spec.model].cost(len(spec.points))
     return formula_of(spec).operations
 
 
@@ -100,7 +101,10 @@ def _remembered(compute: Callable[..., T]) -> Callable[..., T]:
 
 @_remembered
 def _bottom(spec: SurfaceSpec) -> Bottom:
-    return bottom_below(problem_of(spec), surface_of(spec).start)
+    surface = surface_of(spec)
+    if isinstance(surface, DataSurface) and surface.is_bottomless:
+        return Bottom(surface.scale.lowest, None)
+    return bottom_below(problem_of(spec), surface.start)
 
 
 @_remembered

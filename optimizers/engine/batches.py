@@ -69,7 +69,7 @@ def paths(task: Task, starts: Vector, steps: ArrayLike | None = None) -> Floats:
 
     def paths_of(task: Task, starts: Vector) -> Floats:
         if fused.can_fuse(task):
-            return fused.fly(task, starts).states["p"][wanted, :, : starts.shape[1]]
+            return fused.history(task, starts)["p"][wanted]
         points, _, last, _ = loop.walk(task, starts)
         held = np.minimum(wanted[:, None, None], last).astype(np.intp)
         return np.take_along_axis(points, held, axis=0)

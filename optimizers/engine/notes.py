@@ -6,6 +6,7 @@ import numpy as np
 
 from descent_lab.optimizers.declaration import Optimizer, Step
 from descent_lab.optimizers.engine import fused
+from descent_lab.optimizers.engine.compiled_problem import AsCompiled
 from descent_lab.optimizers.engine.oracle import Oracle
 from descent_lab.optimizers.engine.path import Trajectory
 from descent_lab.optimizers.engine.stepping import Stepper, step
@@ -50,9 +51,9 @@ def _in_turn(task: Task, trajectory: Trajectory) -> dict[str, Any]:
 def _at_once(task: Task, trajectory: Trajectory) -> dict[str, Any]:
     """The kernel gives the state before each step, and the steps are then taken as one batch."""
     rule, start = task.optimizer.rule, trajectory.points[:1].T
-    states = fused.fly(task, start, ("p", *rule.state)).states
-    before = {name: array[:-1, :, 0].T[:, None] for name, array in states.items()}
-    oracle = Oracle(fused.AsCompiled(task.problem), task.conditions.clip)
+    states = fused.history(task, start, ("p", *rule.state))
+    before = {name: array[..., 0].T[:, None] for name, array in states.items()}
+    oracle = Oracle(AsCompiled(task.problem), task.conditions.clip)
     t, settings = fused.timed_inputs(task, oracle, len(start))
     notes = _read(task.optimizer, before, step(rule, before, t, settings, oracle))
     columns = {name: np.broadcast_arrays(note, t[None])[0] for name, note in notes.items()}

@@ -5,6 +5,7 @@ problem is compiled apart from the kernels that call it, so a new formula costs 
 """
 
 import ctypes
+import itertools
 import math
 from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
@@ -32,6 +33,7 @@ PROBLEM = "problem"
 
 P = ParamSpec("P")
 _LOCK = RLock()
+_NUMBERS = itertools.count()
 _DRIVER = ctypes.CFUNCTYPE(None, *[ctypes.c_int64] * 6)
 
 
@@ -41,20 +43,25 @@ class Code(NamedTuple):
     """The code is freed with it."""
 
 
-def _compile(source: str) -> Code:
+@cache
+def _compiler() -> tuple[Any, Any, Any]:
     import llvmlite.binding as llvm  # A command that runs nothing need not load it.
 
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
-    machine = llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine(
-        cpu=llvm.get_host_cpu_name(),
-        features=llvm.get_host_cpu_features().flatten(),
-        opt=1,
-        jit=True,
+    target = llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine(
+        llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten(), opt=1, jit=True
     )
-    engine = llvm.create_mcjit_compiler(llvm.parse_assembly(source, llvm.create_context()), machine)
-    engine.finalize_object()
-    return Code(engine.get_function_address("entry"), engine)
+    return llvm, target, llvm.create_lljit_compiler(target)
+
+
+def _compile(source: str) -> Code:
+    llvm, target, linker = _compiler()
+    with llvm.create_context() as context, llvm.parse_assembly(source, context) as module:
+        image = target.emit_object(module)
+    builder = llvm.JITLibraryBuilder().add_object_img(image).add_current_process()
+    library = builder.export_symbol("entry").link(linker, f"kernel{next(_NUMBERS)}")
+    return Code(library["entry"], (library, linker))
 
 
 def _recorded(function: Callable[..., Sequence[Any]], arguments: int) -> Tape:
@@ -136,6 +143,15 @@ class Columns(NamedTuple):
     array: Floats
 
 
+def columns_of(array: Floats) -> list[Columns]:
+    """Of an array of shape (indices, runs) or (indices, n, runs)."""
+    return [Columns(part) for part in (array.swapaxes(0, 1) if array.ndim == 3 else [array])]
+
+
+def table_of(tape: Tape, array: Floats) -> RecordedTable:
+    return RecordedTable(tape, list(map(tape.slot, columns_of(array))), array.ndim == 3)
+
+
 class Kernel(NamedTuple):
     code: Code
     inputs: Sequence[Any]
@@ -152,7 +168,7 @@ def aligned(*shape: int) -> Floats:
     return spare[first : first + size].reshape(shape)
 
 
-def _columns(value: Any) -> Floats:
+def _laid_out(value: Any) -> Floats:
     if isinstance(value, Columns):
         return value.array
     across = np.array(value, dtype=float, ndmin=2, copy=None).T
@@ -170,7 +186,7 @@ def _described(array: Floats, runs: int) -> tuple[int, ...]:
 
 def run(kernels: Sequence[Kernel], problem: Function, runs: int) -> None:
     """`runs` is a multiple of `LANES`. Other threads go on meanwhile."""
-    arrays = [list(map(_columns, kernel.inputs)) for kernel in kernels]
+    arrays = [list(map(_laid_out, kernel.inputs)) for kernel in kernels]
     descriptions = [
         np.array([_described(array, runs) for array in own], np.int64) for own in arrays
     ]
@@ -191,7 +207,7 @@ def evaluate(function: Function, arguments: Floats, count: int) -> Floats:
     size = arguments[0].size
     padded = np.pad(arguments.reshape(len(arguments), size), ((0, 0), (0, -size % LANES)), "edge")
     tape, results = Tape(), np.empty((count, 1, padded.shape[1]))
-    table = RecordedTable(tape, [tape.slot(Columns(result)) for result in results], True)
+    table = table_of(tape, results.swapaxes(0, 1))
     table.set_next(RecordedVector(tape.call(PROBLEM, list(padded[..., None]), count)))
     run([Kernel(kernel_code(tuple(tape.operations)), tape.inputs, 1)], function, padded.shape[1])
     return results[:, 0, :size].reshape(count, *arguments.shape[1:])

@@ -60,9 +60,11 @@ class EarlyStopping:
 
     def _at(self, p: Vector) -> tuple[Number, Vector]:
         """Only a method that can be stopped on level ground needs the gradient."""
-        if self.patience:
+        if self.stride == 1:
             return self.problem.value_and_gradient(p)
-        return self.problem.value(p), np.full(p.shape, np.inf)
+        return self.problem.value(p), self.problem.gradient(p) if self.patience else np.full(
+            p.shape, np.inf
+        )
 
     def keep(self, which: Rows) -> None:
         self.memory = take(self.memory, which)

@@ -21,7 +21,6 @@ class Fit(NamedTuple):
     prover: FitProver
     view: View
     start: tuple[float, float]
-    cost: int
     rough: Functions
     """Quicker, for trial runs. The loss may be off by a constant."""
 
@@ -39,6 +38,10 @@ class Model(NamedTuple):
     best_title: str
     teaches: str
     fit: Callable[[Callable[..., Functions], Floats, Floats], Fit]
+
+    def cost(self, rows: int) -> int:
+        """About the array operations in one evaluation."""
+        return 8 if self.fit is _fit_line else 6 * min(rows, 800)
 
 
 def _frame(
@@ -61,7 +64,7 @@ def _fit_line(per_sample: Callable[..., Functions], u: Floats, v: Floats) -> Fit
     best = Point(float(slope), float(intercept), float(unexplained), Kind.MINIMUM)
     functions = bind(variance, slope, u.mean(), v.mean(), unexplained)
     prover = FitProver(functions, lambda: Known([best]), lambda x, y: 4 * variance + 0 * x)
-    return Fit(prover, *_frame(slope, intercept, u, 2 * (v.std() or 1)), 8, functions)
+    return Fit(prover, *_frame(slope, intercept, u, 2 * (v.std() or 1)), functions)
 
 
 def _cross_entropy(u: Floats, share: Floats) -> Functions:
@@ -92,7 +95,7 @@ def _fit_logistic(per_sample: Callable[..., Functions], u: Floats, v: Floats) ->
 
     prover = FitProver(means.functions(), partial(of_logistic, standard, u, v), determinant)
     rough = rough_means(_cross_entropy, u, v) if means.has_tree else prover.functions
-    return Fit(prover, view, (0, 0) if is_telling else start, 4 * min(len(u), 600), rough)
+    return Fit(prover, view, (0, 0) if is_telling else start, rough)
 
 
 def _fit_network(per_sample: Callable[..., Functions], u: Floats, v: Floats) -> Fit:
@@ -105,7 +108,7 @@ def _fit_network(per_sample: Callable[..., Functions], u: Floats, v: Floats) -> 
     functions = means.functions()
     prover = FitProver(functions, partial(of_network, functions, u, v))
     rough = rough_means(per_sample, u, v) if means.has_tree else functions
-    return Fit(prover, view, start, 4 * min(len(u), 800), rough)
+    return Fit(prover, view, start, rough)
 
 
 def as_classes(v: Floats) -> Floats:

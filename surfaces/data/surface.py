@@ -1,9 +1,8 @@
 """A model's loss on some samples, as a surface."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from copy import copy
 from functools import cached_property, partial
-from typing import Any
 
 import numpy as np
 
@@ -17,6 +16,8 @@ from descent_lab.surfaces.formula.parser import parse
 from descent_lab.surfaces.stationary.census import Kind, Point
 from descent_lab.surfaces.surface import Surface
 from descent_lab.surfaces.view import View, tidy
+
+Gradient = Callable[[Floats, Floats], tuple[Floats, ...]]
 
 LARGEST_TRIAL_BATCH = 1024
 
@@ -42,7 +43,13 @@ class DataSurface(Surface):
         start = tidy(fit.start[0], width), tidy(fit.start[1], height)
         title, latex, axes = self.model.title, self.model.latex, self.model.axes
         super().__init__(
-            fit.prover, view, start, title=title, latex=latex, cost=fit.cost, axes=axes
+            fit.prover,
+            view,
+            start,
+            title=title,
+            latex=latex,
+            cost=self.model.cost(len(points)),
+            axes=axes,
         )
         self.fit_prover, self.rough = fit.prover, fit.rough
 
@@ -58,6 +65,11 @@ class DataSurface(Surface):
         """The lowest minimum, in view or not. For a line, that is the least-squares line."""
         minima = (point for point in self.fit_prover.known.points if point.kind == Kind.MINIMUM)
         return min(minima, key=lambda point: (point.f, -point.x), default=None)
+
+    @property
+    def is_bottomless(self) -> bool:
+        """Whether it is proved to have no minimum anywhere."""
+        return self.fit_prover.known.is_complete and not self.best
 
     def equation(self, fit: dict[str, float]) -> str:
         """Far from x = 0 the two terms nearly cancel, so each needs more digits."""
@@ -84,7 +96,7 @@ class DataSurface(Surface):
                 checkpoint()
                 yield order[first : first + batch_size]
 
-    def batch_gradients(self, batch_size: int, seed: int) -> Iterator[Any]:
+    def batch_gradients(self, batch_size: int, seed: int) -> Iterator[Gradient]:
         while batch_size >= len(self.points):
             yield self.gradient
         count, drawn = len(self.points), int(min(batch_size, self.largest_batch))
@@ -114,10 +126,12 @@ class DataSurface(Surface):
         return float(rough.flat[lowest] - self.value(x.flat[lowest], y.flat[lowest]))
 
 
-def _blend(exact: Any, sampled: Any, share: float, x: Any, y: Any) -> tuple[Any, ...]:
+def _blend(
+    exact: Gradient, sampled: Gradient, share: float, x: Floats, y: Floats
+) -> tuple[Floats, ...]:
     return tuple(a + share * (b - a) for a, b in zip(exact(x, y), sampled(x, y), strict=True))
 
 
-def _mean_gradient(per_sample: Any, x: Any, y: Any) -> tuple[Any, Any]:
+def _mean_gradient(per_sample: Gradient, x: Floats, y: Floats) -> tuple[Floats, Floats]:
     gx, gy = per_sample(x[:, None], y[:, None]) if type(x) is np.ndarray else per_sample(x, y)
     return gx.sum(axis=-1) / gx.shape[-1], gy.sum(axis=-1) / gy.shape[-1]

@@ -156,7 +156,7 @@ class Census:
         return np.asarray((column * _SIDE + row) & (_SIDE**2 - 1))
 
     @cached_property
-    def _neighbourhoods(self) -> tuple[Any, Any]:
+    def _neighbourhoods(self) -> tuple[NDArray[np.intp], NDArray[np.int32]]:
         """Each mark under its own cell and the eight around, and where each cell's marks begin."""
         around = np.add.outer([-_SIDE, 0, _SIDE], [-1, 0, 1]).reshape(-1, 1)
         cells = (self._cell(self.marks.x, self.marks.y) + around).ravel() & (_SIDE**2 - 1)

@@ -1,9 +1,9 @@
 """What a surface must be able to prove, and how that tells where a run has come to rest."""
 
-from typing import Any, Protocol
+from typing import Protocol
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from descent_lab.surfaces.arrays import EPSILON, Flags, Floats, Integers
 from descent_lab.surfaces.formula.compiler import Functions
@@ -22,10 +22,10 @@ class Prover(Protocol):
 
     def describe(self, points: list[Point]) -> list[Details]: ...
 
-    def prove_beside(self, x: Floats, y: Floats, view: View) -> tuple[Floats, Any]:
+    def prove_beside(self, x: Floats, y: Floats, view: View) -> tuple[Floats, NDArray[np.int8]]:
         """A stationary point close to each place, shape (2, places), and its kind, or else 0."""
 
-    def rounding(self, x: Floats, y: Floats, blur: Any = 0) -> Floats:
+    def rounding(self, x: Floats, y: Floats, blur: Floats | float = 0) -> Floats:
         """How far the computed loss may be from the true one, anywhere within `blur`."""
 
     def precise_value(self, x: float, y: float) -> float: ...
@@ -35,7 +35,7 @@ class Prover(Protocol):
 
 
 @np.errstate(all="ignore")
-def kind_at(prover: Prover, view: View, p: Floats, reach: Any) -> NDArray[np.int8]:
+def kind_at(prover: Prover, view: View, p: Floats, reach: ArrayLike) -> NDArray[np.int8]:
     """The kind of the proved point at which each place lies, to `reach` sizes of the view, or 0.
 
     The view's own census answers for most. The rest get a proof of their own or, failing that, the
@@ -64,7 +64,9 @@ def kind_at(prover: Prover, view: View, p: Floats, reach: Any) -> NDArray[np.int
     return np.asarray(kinds)
 
 
-def _by_census(prover: Prover, census: Census, p: Floats, reach: Floats, size: Floats) -> Any:
+def _by_census(
+    prover: Prover, census: Census, p: Floats, reach: Floats, size: Floats
+) -> NDArray[np.int8]:
     kinds, nearest = np.zeros(p.shape[1], np.int8), census.nearest(*p)
     if (rows := np.flatnonzero(nearest >= 0)).size:
         marks, mark = census.marks, nearest[rows]
