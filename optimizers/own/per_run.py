@@ -44,7 +44,13 @@ class PerRun(NDArrayOperatorsMixin):
         return PerRun(self.runs[_behind_runs(index)])
 
     def __setitem__(self, index: Any, value: Any) -> None:
-        self.runs[_behind_runs(index)] = _aligned(self[index], value)[1]
+        if isinstance(index, PerRun) and index.dtype == bool and np.ndim(value) == 0:
+            self.runs[...] = np.where(*_aligned(index, value, self))
+        else:
+            self.runs[_behind_runs(index)] = _aligned(self[index], value)[1]
+
+    def astype(self, dtype: Any) -> "PerRun":
+        return PerRun(self.runs.astype(dtype))
 
     def __bool__(self) -> bool:
         answers = self.runs.reshape(len(self.runs)).astype(bool)
@@ -79,7 +85,14 @@ class PerRun(NDArrayOperatorsMixin):
     def __array_function__(self, function: Any, types: Any, operands: Any, options: Any) -> Any:
         if function in (np.where, np.clip) and len(operands) == 3:
             return PerRun(function(*_aligned(*operands), **options))
-        if function in (np.zeros_like, np.ones_like, np.full_like, np.copy, np.nan_to_num):
+        if function in (
+            np.zeros_like,
+            np.ones_like,
+            np.full_like,
+            np.copy,
+            np.nan_to_num,
+            np.round,
+        ):
             return PerRun(function(self.runs, *operands[1:], **options))
         if function in (np.sum, np.mean, np.max, np.min, np.amax, np.amin, np.any, np.all):
             return _reduced(function, *operands, **options)
@@ -97,15 +110,15 @@ def _behind_runs(index: Any) -> tuple[Any, ...]:
 
 def gathered(value: Any) -> Any:
     """`np.array([a, b])` of hidden runs gives an array of objects. This hides their runs again."""
-    if isinstance(value, np.ndarray) and value.dtype == object:
+    if isinstance(value, np.ndarray) and value.dtype == object and value.ndim:
         return _stack(list(value))
     return value
 
 
 def _aligned(*operands: Any) -> list[Any]:
     """Plain arrays that broadcast as the operands would in one run."""
-    operands = tuple([x if type(x) is PerRun else gathered(np.asarray(x)) for x in operands])
-    ndim = max([x.ndim for x in operands])
+    operands = tuple([gathered(np.array(x) if type(x) in (list, tuple) else x) for x in operands])
+    ndim = max([getattr(x, "ndim", 0) for x in operands])
     return [x.runs[:, *[None] * (ndim - x.ndim)] if isinstance(x, PerRun) else x for x in operands]
 
 
@@ -120,11 +133,15 @@ def _reduced(function: Any, a: PerRun, axis: int | None = None, keepdims: bool =
     return PerRun(function(a.runs, axes, keepdims=keepdims))
 
 
+_PRODUCTS = {(1, 1): np.vecdot, (2, 1): np.matvec, (1, 2): np.vecmat, (2, 2): np.matmul}
+
+
 def _dot(a: Any, b: Any) -> PerRun:
     """Contiguous, so that BLAS rounds as it does for one run."""
-    if np.ndim(a) != 1 or np.ndim(b) != 1:
-        raise TypeError("only vectors")
-    return PerRun(np.vecdot(*map(np.ascontiguousarray, _aligned(a, b))))
+    product = _PRODUCTS[np.ndim(a), np.ndim(b)]
+    return PerRun(
+        product(*(np.ascontiguousarray(x.runs) if type(x) is PerRun else x for x in (a, b)))
+    )
 
 
 def _norm(a: PerRun, ord: Any = None, axis: int | None = None, keepdims: bool = False) -> Any:
@@ -135,15 +152,17 @@ def _norm(a: PerRun, ord: Any = None, axis: int | None = None, keepdims: bool = 
     return PerRun(np.linalg.norm(a.runs, ord, 1, keepdims))
 
 
-def _stack(items: Any) -> Any:
+def _stack(items: Any, axis: int = 0) -> Any:
     items = list(map(gathered, items))
     if not any(isinstance(item, PerRun) for item in items):
         return np.array(items)
-    return PerRun(np.stack(np.broadcast_arrays(*_aligned(*items)), axis=1))
+    arrays = np.broadcast_arrays(*_aligned(*items))
+    return PerRun(np.stack(arrays, normalize_axis_index(axis, arrays[0].ndim) + 1))
 
 
 _BY_HAND: dict[Any, Callable[..., Any]] = {
     np.dot: _dot,
+    np.outer: lambda a, b: a[:, None] * b[None, :],
     np.linalg.norm: _norm,
     np.stack: _stack,
     np.shape: lambda a: a.shape,

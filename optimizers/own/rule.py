@@ -54,7 +54,12 @@ def _step_together(
     state, given = ({k: _hidden(v) for k, v in both.items()} for both in (memory, settings))
     parts, state = _call(function, _hidden(p), _hidden(g), state, t, given)
     runs = p.shape[1]
-    parts = {name: np.broadcast_to(_shown(part, runs), p.shape) for name, part in parts.items()}
+    parts = {
+        name: np.broadcast_to(
+            _shown(np.array(part) if type(part) in (list, tuple) else part, runs), p.shape
+        )
+        for name, part in parts.items()
+    }
     return parts, {name: _shown(value, runs) for name, value in state.items()}
 
 

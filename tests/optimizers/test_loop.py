@@ -120,6 +120,13 @@ def by_coordinates(p, g, state, t, lr, beta):
     }
 
 
+def by_a_matrix(p, g, state, t, lr, beta):
+    state["G"] = beta * state.get("G", np.eye(2)) + np.outer(g, g) / (1 + g @ g)
+    d = state["G"] @ np.clip(g, None, 50) + g @ np.array([[0.3, 0.1], [0.1, 0.2]])
+    d[abs(d) < 1e-3] = 0
+    return {"step": [-lr * d[0] / 9, -lr * d[1].astype(float) / 9]}
+
+
 def needs_plain_numbers(p, g, state, t, lr, beta):
     state.setdefault("seen", []).append(g)
     mean = np.mean(state["seen"][-3:], axis=0)
@@ -127,7 +134,8 @@ def needs_plain_numbers(p, g, state, t, lr, beta):
 
 
 @pytest.mark.parametrize(
-    "function", [normalised, keeps_its_last_point, branches, by_coordinates, needs_plain_numbers]
+    "function",
+    [normalised, keeps_its_last_point, branches, by_coordinates, by_a_matrix, needs_plain_numbers],
 )
 @pytest.mark.parametrize("surface", SURFACES[:4])
 def test_so_does_a_row_of_an_own_optimizer(function, surface):
@@ -136,7 +144,9 @@ def test_so_does_a_row_of_an_own_optimizer(function, surface):
     assert_rows_equal_their_runs(task, np.random.default_rng(7), runs=12, checked=12)
 
 
-@pytest.mark.parametrize("function", [normalised, keeps_its_last_point, by_coordinates])
+@pytest.mark.parametrize(
+    "function", [normalised, keeps_its_last_point, by_coordinates, by_a_matrix]
+)
 def test_an_own_optimizer_steps_a_whole_batch_in_one_call(function):
     calls = []
     own = descent_lab.optimizer("mine", lr=0.01, beta=0.9)(
