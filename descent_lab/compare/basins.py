@@ -107,6 +107,6 @@ def basins(scenario: Resolved, runner: Runner, size: int) -> Progress[Basins]:
         batches = yield from runner.gather_groups(calls)
         note = (
             f"{side} × {side} starts, {scenario.steps:,} steps each. Darker took longer. "
-            "Hatched runs are near that minimum without having settled in it."
+            "A greyed colour is near that minimum without having settled in it."
         )
         yield Basins(scenario, [note], minima, x, y, [_woven(own, side) for own in batches])

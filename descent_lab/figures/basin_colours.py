@@ -15,6 +15,7 @@ from descent_lab.surfaces.stationary.census import Census
 
 MINIMUM_COLOURS = ("#2a7de1", "#12a150", "#e08600", "#a550e6", "#00a3b4", "#e0479e", "#859900")
 UNFINISHED = "#c9ced6"
+UNSETTLED = "#70757d"
 VERDICT_COLOURS = {
     Verdict.MINIMUM: "#5b7a99",
     Verdict.SADDLE: "#f2cf1d",
@@ -35,7 +36,7 @@ VERDICT_COLOURS = {
 class Swatch(NamedTuple):
     name: str
     colour: str
-    is_hatched: bool
+    is_unsettled: bool
     """Near a minimum, without having settled in it."""
 
 
@@ -45,8 +46,25 @@ def key(minima: Census) -> list[Swatch]:
     swatches = [Swatch(name, common.get(name, UNFINISHED), False) for name in COMMON_ENDS]
     for i, name in enumerate(end_names(minima)[len(COMMON_ENDS) :]):
         minimum, way = divmod(i, len(AT_MINIMUM))
-        swatches.append(Swatch(name, MINIMUM_COLOURS[minimum % len(MINIMUM_COLOURS)], way > 0))
+        swatches.append(Swatch(name, minimum_colour(minimum), way > 0))
     return swatches
+
+
+def minimum_colour(index: int) -> str:
+    """Beyond the chosen few, hues go round by the golden angle, so that no two are the same."""
+    if index < len(MINIMUM_COLOURS):
+        return MINIMUM_COLOURS[index]
+    hue, lightness = 40 + index * 137.508 % 280, (28, 66, 45)[index % 3]
+    return _hex(_rgb([f"hsl({hue:.1f}, 65%, {lightness}%)"])[0])
+
+
+def greyed_if_unsettled(swatch: Swatch) -> Swatch:
+    own, grey = _rgb([swatch.colour, UNSETTLED])
+    return swatch._replace(colour=_hex(0.45 * own + 0.55 * grey)) if swatch.is_unsettled else swatch
+
+
+def _hex(rgb: NDArray[np.floating]) -> str:
+    return "#" + bytes(rgb.round().astype(np.uint8)).hex()
 
 
 def decades(steps: int) -> float:
@@ -55,13 +73,9 @@ def decades(steps: int) -> float:
 
 
 def end_pixels(run: Endpoints, swatches: list[Swatch], steps: int) -> Pixels:
-    """The colour of where each start ends: darker if it took longer, hatched if unsettled."""
+    """The colour of where each start ends: darker if it took longer, greyer if unsettled."""
     pixels = _rgb(swatch.colour for swatch in swatches)[end_codes(run)]
-    rows, columns = run.verdict.shape
-    diagonals = np.add.outer(np.arange(rows, dtype=np.int16), np.arange(columns, dtype=np.int16))
-    stripes = diagonals // max(rows // 100, 1) % 4 == 0
-    wash = np.where(run.minimum >= 0, 0.75 * (1 - _slowness(run, steps)), 0)
-    wash[(run.status == Status.OUT_OF_STEPS) & (run.minimum >= 0) & stripes] = 0.8
+    wash = np.where(run.minimum >= 0, 0.6 * (1 - _slowness(run, steps)), 0)
     pixels += (255 - pixels) * wash[..., None]
     return pixels.astype(np.uint8)
 

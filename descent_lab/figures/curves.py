@@ -12,7 +12,7 @@ from descent_lab.surfaces.data.surface import DataSurface
 from descent_lab.surfaces.stationary.census import Kind
 from descent_lab.surfaces.surface import Surface
 
-MARGIN = {"l": 66, "r": 14, "t": 8, "b": 38}
+MARGIN = {"l": 70, "r": 14, "t": 8, "b": 40}
 MOST_DECADES = 18
 MEASURES = {"gradient": "gradient norm", "distance": "distance", "rate": "learning rate"}
 COUNTS = {"evaluations": "evaluations", "samples": "samples seen"}

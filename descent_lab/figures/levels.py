@@ -1,5 +1,6 @@
 """Round losses for contours and ticks, and where on a map to write them."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from descent_lab.figures.relief import Relief
 from descent_lab.figures.style import Trace
 from descent_lab.surfaces.arrays import Floats
+from descent_lab.surfaces.stationary.census import Point
 from descent_lab.surfaces.view import View
 
 LEEWAY = 0.2
@@ -64,12 +66,14 @@ def in_levels(heights: Floats, level_heights: Floats) -> Floats:
     return np.asarray(np.interp(heights, known, [-count, *range(count), 2 * count - 1]))
 
 
-def label_trace(x: Floats, y: Floats, z: Floats, losses: Floats, view: View) -> Trace:
+def label_trace(
+    x: Floats, y: Floats, z: Floats, losses: Floats, view: View, marks: Sequence[Point]
+) -> Trace:
     """Each label sits where its contour runs level and far from the next. `z` is `in_levels`."""
     below, above = z[:-1], z[1:]
     level = np.floor(np.maximum(below, above))
     crosses = (level > np.minimum(below, above)) & (level >= 0) & (level < len(losses))
-    crosses &= view.grown(0.86, 0.8).contains(x[:-1], y[:-1])
+    crosses &= view.grown(0.86, 0.74).contains(x[:-1], y[:-1])
     rise = (above - below)[crosses]
     sideways = np.gradient(z, axis=1)[:-1][crosses]
     cell = (x[0, 1] - x[0, 0]) / view.size[0], (y[1, 0] - y[0, 0]) / view.size[1]
@@ -80,12 +84,18 @@ def label_trace(x: Floats, y: Floats, z: Floats, losses: Floats, view: View) -> 
     outward = np.hypot((xs - view.centre[0]) / view.size[0], (ys - view.centre[1]) / view.size[1])
     cost = np.where(crowding < 110, crowding - 60 * outward, np.inf)
     chosen: list[int] = []
+
+    def keep_clear(at_x: float, at_y: float, share: float) -> None:
+        width, height = share * np.multiply(LABEL_ROOM, view.size)
+        cost[(abs(xs - at_x) < width) & (abs(ys - at_y) < height)] = np.inf
+
+    for mark in marks[:30]:
+        keep_clear(mark.x, mark.y, 0.7 if len(marks) < 5 else 0.45)
     for wanted in [*range(1, len(losses), 2), *range(0, len(losses), 2)]:
         own = np.where(levels == wanted, cost, np.inf)
         if len(chosen) < MOST_LABELS and np.isfinite(own).any():
             chosen.append(i := int(np.argmin(own)))
-            is_near = abs(xs - xs[i]) < LABEL_ROOM[0] * view.size[0]
-            cost[is_near & (abs(ys - ys[i]) < LABEL_ROOM[1] * view.size[1])] = np.inf
+            keep_clear(xs[i], ys[i], 1)
     return {
         "type": "scatter",
         "mode": "text",

@@ -41,13 +41,14 @@ def contour_figure(surface: Surface, view: View, sampled: View) -> Figure:
     cells = 21_000 if surface.cost < 100 else 5_000
     rows = int(np.clip(np.sqrt(cells / shape), 40, 250))
     x, y = sampled.grid(cells // rows, rows)
-    relief = _relief(surface, view, 0.58)
+    relief, census = _relief(surface, view, 0.58), surface.prover.census(view)
     losses = levels.round_losses(relief, LEVELS)
     with np.errstate(all="ignore"):
         heights = np.clip(relief.height(surface.value(x, y)), -0.5, 1.5)
         z = levels.in_levels(heights, relief.height(losses))
-        labels = levels.label_trace(x, y, z, losses, view)
-    named = np.arange(len(losses))[:: -2 if len(losses) > 9 else -1]
+        labels = levels.label_trace(x, y, z, losses, view, census.points)
+    stride = 2 if len(losses) > 9 else 1
+    named = np.arange(np.argmin(abs(losses)) % stride, len(losses), stride)
     contour: dict[str, Any] = {
         "type": "contour",
         "x": x[0],
@@ -61,7 +62,6 @@ def contour_figure(surface: Surface, view: View, sampled: View) -> Figure:
         | {"title": {"text": "loss"}, "thickness": 11, "x": 1, "xpad": 7, "ypad": 0},
         "hoverinfo": "skip",
     }
-    census = surface.prover.census(view)
     if census.lines:  # Cut off at the view's edge, a line would seem to end there.
         census = replace(census, lines=surface.prover.census(sampled).lines or census.lines)
     layout: dict[str, Any] = plane_layout(surface, view) | {
@@ -135,13 +135,13 @@ def landscape_figure(surface: Surface, view: View) -> Figure:
         "showscale": False,
         "hoverinfo": "skip",
         "lighting": {
-            "ambient": 0.52,
-            "diffuse": 0.6,
-            "specular": 0.12,
+            "ambient": 0.56,
+            "diffuse": 0.46,
+            "specular": 0.06,
             "roughness": 0.6,
             "fresnel": 0.05,
         },
-        "lightposition": {"x": -4000, "y": 6000, "z": 0},
+        "lightposition": {"x": -110, "y": 170, "z": 0},
         "contours": {
             "x": no_lines,
             "y": no_lines,

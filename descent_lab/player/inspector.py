@@ -1,5 +1,6 @@
 """Why each step was taken: the method's own notes, laid out for drawing. Row k is step k + 1."""
 
+import re
 from typing import Any
 
 import numpy as np
@@ -24,10 +25,18 @@ def inspector_part(run: Run) -> Part:
     rows = [_row(Term("p", "p", "point"), here.T), _row(Term("f", "f", "loss"), run.f[:-1])]
     if run.entry.schedule:
         rows.append(_row(Term("lr", r"\eta", "scheduled rate"), np.asarray(run.rates)))
-    rows += [_row(term, notes[term.name]) for term in optimizer.readouts if term.name in notes]
+    if any(re.search(r"(?<![a-z\\])t(?![a-z])", equation) for equation in optimizer.equations):
+        rows.append(_row(Term("t", "t", "step number"), np.arange(1.0, run.steps + 1)))
+    rows += _readouts(run, here)
     content: dict[str, Any] = {
         "summary": optimizer.summary,
         "equations": [mathml(equation) for equation in optimizer.equations],
+        "constants": [
+            {"symbol": mathml(parameter.symbol), "value": run.entry.params[parameter.name]}
+            for parameter in optimizer.parameters
+            if parameter.symbol not in ("", *(term.symbol for term in optimizer.readouts))
+            and not (parameter.name == "lr" and run.entry.schedule)
+        ],
         "steps": run.steps,
         "parts": [notes[part.name] for part in optimizer.parts],
         "partNames": [part.meaning for part in optimizer.parts],
@@ -49,10 +58,12 @@ def inspector_part(run: Run) -> Part:
         g, model = notes["g"].T, np.moveaxis(notes["model"], 0, -1)
         hessian = run.task.problem.hessian(here)
         content["model"] = _conics(model, g)
-        rows.append(_row(Term("", r"\lambda(H)", "true curvatures"), _eigenvalues(hessian)))
+        if optimizer.needs_hessian:
+            rows.append(_row(Term("", "H", "curvature (Hessian)"), np.moveaxis(hessian, -1, 0)))
+        rows.append(_eigenvalues(r"\lambda(H)", "true curvatures", hessian))
         if not np.array_equal(model, hessian, equal_nan=True):
             content["truth"] = _conics(hessian, g)
-            rows.append(_row(Term("", r"\lambda", "model's curvatures"), _eigenvalues(model)))
+            rows.append(_eigenvalues(r"\lambda", "model's curvatures", model))
     if "trials" in notes:
         content["search"] = _slices(run, here)
     rows += [_row(part, notes[part.name], i) for i, part in enumerate(optimizer.parts)]
@@ -70,8 +81,23 @@ def _row(term: Term, values: Floats, part: int | None = None) -> dict[str, Any]:
     }
 
 
-def _eigenvalues(matrix: Floats) -> Floats:
-    return spectrum(matrix).values[::-1].T
+def _readouts(run: Run, here: Floats) -> list[dict[str, Any]]:
+    """Where the method is not given the true gradient, that stands above the one that it gets."""
+    entry, notes, rows = run.entry, run.notes, []
+    changes = {"sampled": entry.batch_size, "noisy": entry.noise, "clipped": entry.clip}
+    altered = ", ".join(word for word, setting in changes.items() if setting)
+    for term in (term for term in entry.optimizer.readouts if term.name in notes):
+        if term.name == "g" and altered:
+            looks_ahead = not entry.optimizer.rule.asks_for("g") and "measured_at" in notes
+            truth = run.task.problem.gradient(notes["measured_at"].T if looks_ahead else here)
+            rows.append(_row(Term("", r"\nabla f", "true gradient"), truth.T))
+            term = term._replace(meaning=f"{altered} gradient")
+        rows.append(_row(term, notes[term.name]))
+    return rows
+
+
+def _eigenvalues(symbol: str, meaning: str, matrix: Floats) -> dict[str, Any]:
+    return _row(Term("", symbol, meaning), spectrum(matrix).values[::-1].T) | {"isList": True}
 
 
 def _conics(matrix: Floats, g: Floats) -> dict[str, Any]:

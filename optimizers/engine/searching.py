@@ -17,7 +17,6 @@ LOOSE_CURVATURE = 0.9
 TIGHT_CURVATURE = 0.1
 
 _DRAWN: dict[str, Reading] = {
-    "direction": lambda step: step.d,
     "trials": lambda step: step.search.trials,
     "c2": lambda step: step.ray.curvature,
 }
@@ -80,8 +79,9 @@ def searching_method(
         ),
         readouts=(
             GRADIENT._replace(of=lambda step: step.old.g),
-            Term("alpha", r"\alpha", "rate found"),
             *readouts,
+            Term("direction", "d", "direction", lambda step: step.d),
+            Term("alpha", r"\alpha", "rate found"),
         ),
         drawn=_DRAWN | dict(drawn or {}),
         descends=True,

@@ -10,6 +10,8 @@ from descent_lab.optimizers.methods.moments import (
     FIRST_MOMENT,
     MEAN,
     MEAN_SQUARE,
+    RUNNING_MEAN,
+    RUNNING_SQUARE,
     adam_rate,
     moment_parts,
 )
@@ -63,7 +65,9 @@ ADABELIEF = Optimizer(
     parts=moment_parts(adam_rate),
     readouts=(
         GRADIENT,
+        RUNNING_MEAN,
         MEAN,
+        RUNNING_SQUARE,
         MEAN_SQUARE._replace(meaning="mean surprise"),
         effective_rate(adam_rate),
     ),

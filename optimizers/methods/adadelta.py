@@ -44,6 +44,7 @@ ADADELTA = Optimizer(
     readouts=(
         GRADIENT,
         Term("E", "E", "mean square"),
+        Term("d", "d", "step before the rate"),
         Term("D", "D", "mean square step"),
         effective_rate(lambda step: step.lr * step.ratio),
     ),

@@ -16,6 +16,8 @@ from descent_lab.optimizers.methods.moments import (
     FIRST_MOMENT,
     MEAN,
     MEAN_SQUARE,
+    RUNNING_MEAN,
+    RUNNING_SQUARE,
     SECOND_MOMENT,
     adam_rate,
     moment_parts,
@@ -73,7 +75,9 @@ ADAM: Optimizer = Optimizer(
     parts=moment_parts(adam_rate),
     readouts=(
         GRADIENT,
+        RUNNING_MEAN,
         MEAN,
+        RUNNING_SQUARE,
         MEAN_SQUARE,
         effective_rate(adam_rate),
         Term(

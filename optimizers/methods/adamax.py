@@ -4,7 +4,7 @@ from numpy import maximum
 
 from descent_lab.optimizers.arrays import Number, Vector
 from descent_lab.optimizers.declaration import GRADIENT, Family, Optimizer, Term, effective_rate
-from descent_lab.optimizers.methods.moments import FIRST_MOMENT, MEAN, moment_parts
+from descent_lab.optimizers.methods.moments import FIRST_MOMENT, MEAN, RUNNING_MEAN, moment_parts
 from descent_lab.optimizers.parameters import BETA1, BETA2, EPS, RATE
 from descent_lab.optimizers.rules import Rule, Variables
 
@@ -43,5 +43,5 @@ ADAMAX = Optimizer(
     parameters=(RATE, BETA1, BETA2, EPS),
     rule=Rule(adamax, state=("m", "u")),
     parts=moment_parts(lambda step: step.rate),
-    readouts=(GRADIENT, MEAN, Term("u", "u", "largest gradient"), effective_rate()),
+    readouts=(GRADIENT, RUNNING_MEAN, MEAN, Term("u", "u", "largest gradient"), effective_rate()),
 )

@@ -8,6 +8,8 @@ from descent_lab.optimizers.methods.moments import (
     FIRST_MOMENT,
     MEAN,
     MEAN_SQUARE,
+    RUNNING_MEAN,
+    RUNNING_SQUARE,
     adam_rate,
     moment_parts,
 )
@@ -57,7 +59,9 @@ AMSGRAD = Optimizer(
     parts=moment_parts(adam_rate),
     readouts=(
         GRADIENT,
+        RUNNING_MEAN,
         MEAN,
+        RUNNING_SQUARE,
         MEAN_SQUARE._replace(meaning="peak mean square"),
         effective_rate(adam_rate),
     ),

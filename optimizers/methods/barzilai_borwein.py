@@ -46,7 +46,12 @@ BARZILAI_BORWEIN = Optimizer(
     ),
     rule=Rule(barzilai_borwein, state=("last_p", "last_g"), start=(start,)),
     parts=(Term("gradient", r"-\alpha g", "downhill step", lambda step: -step.alpha * step.g),),
-    readouts=(GRADIENT, Term("alpha", r"\alpha", "secant rate")),
+    readouts=(
+        GRADIENT,
+        Term("s", "s", "last move"),
+        Term("y", "y", "its change in gradient"),
+        Term("alpha", r"\alpha", "secant rate"),
+    ),
     patience=32,
     needs_exact_gradient=True,
     rate_can_vary=False,

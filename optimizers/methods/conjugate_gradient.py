@@ -50,5 +50,8 @@ CONJUGATE_GRADIENT = searching_method(
         ),
         Term("gradient", r"-\alpha g", "fresh gradient", lambda step: -step.alpha * step.old.g),
     ),
-    readouts=(Term("beta", r"\beta", "mixing weight"),),
+    readouts=(
+        Term("last_g", r"g_{\text{old}}", "last gradient"),
+        Term("beta", r"\beta", "mixing weight"),
+    ),
 )

@@ -6,7 +6,13 @@ from descent_lab.optimizers.algebra import dot, identity_like, inverse
 from descent_lab.optimizers.arrays import Matrix, Number, Vector, where
 from descent_lab.optimizers.declaration import Family, Step
 from descent_lab.optimizers.engine.searching import searching_method
-from descent_lab.optimizers.methods.quasi_newton import SECANT, STEP_PART, has_positive_curvature
+from descent_lab.optimizers.methods.quasi_newton import (
+    ESTIMATE,
+    SECANT,
+    SECANT_TERMS,
+    STEP_PART,
+    has_positive_curvature,
+)
 from descent_lab.optimizers.parameters import Parameter
 from descent_lab.optimizers.rules import Variables
 
@@ -44,9 +50,9 @@ def learn(s: Vector, y: Vector, pairs: Pairs, gamma: Number, memory: int) -> Var
     return locals()
 
 
-def model(step: Step) -> Matrix:
+def estimate(step: Step) -> Matrix:
     axes = identity_like(step.p)
-    return inverse(np.array([two_loop(axis, step.old.pairs, step.old.gamma) for axis in axes]))
+    return np.array([two_loop(axis, step.old.pairs, step.old.gamma) for axis in axes])
 
 
 LBFGS = searching_method(
@@ -69,5 +75,6 @@ LBFGS = searching_method(
     pytorch="`LBFGS` keeps 100 pairs, and searches only if `line_search_fn` is set.",
     parameters=(Parameter("memory", "m", 5, 1, 100, "Pairs remembered.", "count", (1, 20)),),
     parts=(STEP_PART,),
-    drawn={"model": model},
+    readouts=(ESTIMATE._replace(of=estimate), *SECANT_TERMS),
+    drawn={"model": lambda step: inverse(estimate(step))},
 )

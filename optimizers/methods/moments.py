@@ -9,6 +9,8 @@ FIRST_MOMENT = (
     r"m \leftarrow \part1{\beta_1 m} + \part2{(1 - \beta_1) g}, \quad \hat m = m / (1 - \beta_1^t)"
 )
 SECOND_MOMENT = r"v \leftarrow \beta_2 v + (1 - \beta_2) g^2, \quad \hat v = v / (1 - \beta_2^t)"
+RUNNING_MEAN = Term("running_m", "m", "running mean", lambda step: step.m)
+RUNNING_SQUARE = Term("running_v", "v", "running square", lambda step: step.v)
 MEAN = Term("m", r"\hat m", "mean gradient", lambda step: step.m_hat)
 MEAN_SQUARE = Term("v", r"\hat v", "mean square", lambda step: step.v_hat)
 

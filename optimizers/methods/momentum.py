@@ -1,9 +1,11 @@
 """Gradient descent with momentum: the heavy ball."""
 
 from descent_lab.optimizers.arrays import Number, Vector
-from descent_lab.optimizers.declaration import Family, Optimizer, Term
+from descent_lab.optimizers.declaration import GRADIENT, Family, Optimizer, Term
 from descent_lab.optimizers.parameters import MOMENTUM, RATE
 from descent_lab.optimizers.rules import Rule, Variables
+
+VELOCITY = Term("v", "v", "new velocity")
 
 
 def heavy_ball(p: Vector, g: Vector, v: Vector, lr: Number, momentum: Number) -> Variables:
@@ -26,5 +28,6 @@ HEAVY_BALL = Optimizer(
         Term("momentum", r"-\mu v", "carried velocity", lambda step: -step.momentum * step.old.v),
         Term("gradient", r"-\eta g", "fresh gradient", lambda step: -step.lr * step.g),
     ),
+    readouts=(GRADIENT, VELOCITY),
     patience=32,
 )

@@ -4,7 +4,13 @@ from numpy import sqrt
 
 from descent_lab.optimizers.arrays import Number, Vector
 from descent_lab.optimizers.declaration import GRADIENT, Family, Optimizer, Term, effective_rate
-from descent_lab.optimizers.methods.moments import MEAN, MEAN_SQUARE, SECOND_MOMENT
+from descent_lab.optimizers.methods.moments import (
+    MEAN,
+    MEAN_SQUARE,
+    RUNNING_MEAN,
+    RUNNING_SQUARE,
+    SECOND_MOMENT,
+)
 from descent_lab.optimizers.parameters import BETA1, BETA2, EPS, RATE
 from descent_lab.optimizers.rules import Rule, Variables
 
@@ -59,5 +65,5 @@ NADAM = Optimizer(
             lambda step: -step.rate * step.fresh,
         ),
     ),
-    readouts=(GRADIENT, MEAN, MEAN_SQUARE, effective_rate()),
+    readouts=(GRADIENT, RUNNING_MEAN, MEAN, RUNNING_SQUARE, MEAN_SQUARE, effective_rate()),
 )

@@ -84,7 +84,12 @@ NELDER_MEAD = Optimizer(
             lambda step: step.p - step.old.p,
         ),
     ),
-    readouts=(Term("reflected", "r", "reflected corner"),),
+    readouts=(
+        Term("middle", r"p_{\text{middle}}", "middle corner", lambda step: step.old.corners[-2]),
+        Term("worst", r"p_{\text{worst}}", "worst corner"),
+        Term("centre", "c", "centre of the others"),
+        Term("reflected", "r", "reflected corner"),
+    ),
     drawn={"simplex": lambda step: step.old.corners},
     descends=True,
     patience=200,

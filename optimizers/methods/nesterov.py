@@ -4,7 +4,7 @@ import numpy as np
 
 from descent_lab.optimizers.arrays import Number, Vector
 from descent_lab.optimizers.declaration import Family, Optimizer, Step, Term
-from descent_lab.optimizers.methods.momentum import heavy_ball
+from descent_lab.optimizers.methods.momentum import VELOCITY, heavy_ball
 from descent_lab.optimizers.parameters import MOMENTUM, RATE
 from descent_lab.optimizers.problem import Gradient
 from descent_lab.optimizers.rules import Rule, Variables
@@ -40,7 +40,11 @@ NESTEROV = Optimizer(
         Term("momentum", r"-\mu v", "the jump", lambda step: -step.momentum * step.old.v),
         Term("gradient", r"-\eta g", "the correction", lambda step: -step.lr * step.g),
     ),
-    readouts=(Term("g", "g", "gradient after the jump"),),
+    readouts=(
+        Term("ahead", r"p - \mu v", "look-ahead point"),
+        Term("g", "g", "gradient after the jump"),
+        VELOCITY,
+    ),
     drawn={"measured_at": lambda step: step.ahead, "alternative": plain_momentum},
     alternative="plain momentum",
     patience=32,

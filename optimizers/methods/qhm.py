@@ -1,7 +1,7 @@
 """Quasi-hyperbolic momentum."""
 
 from descent_lab.optimizers.arrays import Number, Vector
-from descent_lab.optimizers.declaration import Family, Optimizer, Term
+from descent_lab.optimizers.declaration import GRADIENT, Family, Optimizer, Term
 from descent_lab.optimizers.parameters import RATE, Parameter, memory_weight
 from descent_lab.optimizers.rules import Rule, Variables
 
@@ -29,6 +29,7 @@ QHM = Optimizer(
         Parameter("nu", r"\nu", 0.7, 0, 1, "0 is gradient descent, 1 is momentum."),
     ),
     rule=Rule(qhm, state=("m",)),
+    readouts=(GRADIENT, Term("m", "m", "running mean")),
     parts=(
         Term("momentum", r"-\eta \nu m", "mean gradient", lambda step: -step.lr * step.nu * step.m),
         Term(

@@ -21,6 +21,8 @@ Update = Callable[[Matrix, Vector, Vector, Variables], Matrix]
 
 SECANT = r"s = p - p_{\text{old}}, \quad y = g - g_{\text{old}}"
 STEP_PART = Term("quasi_newton", r"-\alpha G g", "quasi-Newton step", lambda step: step.s)
+SECANT_TERMS = (Term("s", "s", "move, for the next G"), Term("y", "y", "its change in gradient"))
+ESTIMATE = Term("G", "G", "inverse Hessian, learnt", lambda step: step.old.G)
 
 
 def has_positive_curvature(s: Vector, y: Vector) -> Flag:
@@ -55,6 +57,7 @@ def quasi_newton_method(update: Update, equations: tuple[str, ...], **card: Any)
         family=Family.QUASI_NEWTON,
         equations=(SECANT, *equations, r"d = \part1{-G g}, \quad G = I \text{ at first}"),
         parts=(STEP_PART,),
+        readouts=(ESTIMATE, *SECANT_TERMS),
         drawn={"model": lambda step: inverse(step.old.G)},
         **card,
     )

@@ -4,11 +4,13 @@ import numpy as np
 from numpy import sqrt
 
 from descent_lab.optimizers.arrays import Number, Vector, where
-from descent_lab.optimizers.declaration import GRADIENT, Family, Optimizer, effective_rate
+from descent_lab.optimizers.declaration import GRADIENT, Family, Optimizer, Term, effective_rate
 from descent_lab.optimizers.methods.moments import (
     FIRST_MOMENT,
     MEAN,
     MEAN_SQUARE,
+    RUNNING_MEAN,
+    RUNNING_SQUARE,
     SECOND_MOMENT,
     moment_parts,
     share_seen,
@@ -62,8 +64,13 @@ RADAM = Optimizer(
     parts=moment_parts(lambda step: step.rate),
     readouts=(
         GRADIENT,
+        RUNNING_MEAN,
         MEAN,
+        RUNNING_SQUARE,
         MEAN_SQUARE._replace(of=lambda step: step.v / share_seen(step, step.beta2)),
+        Term("N", "N", "longest memory"),
+        Term("n", "n", "memory so far"),
+        Term("r", "r", "rectifier"),
         effective_rate(lambda step: np.broadcast_to(step.rate, step.p.shape)),
     ),
 )

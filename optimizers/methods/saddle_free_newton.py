@@ -2,7 +2,7 @@
 
 from descent_lab.optimizers.algebra import is_singular, spectrum, times, total
 from descent_lab.optimizers.arrays import Matrix, Number, Vector, where
-from descent_lab.optimizers.declaration import Family, Optimizer, Term
+from descent_lab.optimizers.declaration import GRADIENT, Family, Optimizer, Term
 from descent_lab.optimizers.parameters import NEWTON_RATE, Parameter
 from descent_lab.optimizers.rules import Rule, Variables
 
@@ -44,6 +44,11 @@ SADDLE_FREE_NEWTON = Optimizer(
             lambda step: step.moves[1:].sum(axis=0),
         ),
         Term("low_axis", r"\parallel u_2", "along the lower curvature", lambda step: step.moves[0]),
+    ),
+    readouts=(
+        GRADIENT,
+        Term("u1", "u_1", "axis of the higher", lambda step: step.axes[-1]),
+        Term("u2", "u_2", "axis of the lower", lambda step: step.axes[0]),
     ),
     drawn={"model": lambda step: step.abs_H},
     patience=1,

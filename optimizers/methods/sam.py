@@ -2,7 +2,7 @@
 
 from descent_lab.optimizers.algebra import norm
 from descent_lab.optimizers.arrays import Number, Vector, where
-from descent_lab.optimizers.declaration import Family, Optimizer, Term
+from descent_lab.optimizers.declaration import GRADIENT, Family, Optimizer, Term
 from descent_lab.optimizers.parameters import RATE, Parameter
 from descent_lab.optimizers.problem import Gradient
 from descent_lab.optimizers.rules import Rule, Variables
@@ -39,6 +39,11 @@ SAM = Optimizer(
             "sharpness term",
             lambda step: -step.lr * (step.g_worst - step.g),
         ),
+    ),
+    readouts=(
+        GRADIENT,
+        Term("worst", r"p + \rho g / \|g\|", "point uphill"),
+        Term("g_worst", r"\tilde g", "gradient there"),
     ),
     drawn={"measured_at": lambda step: step.worst},
 )

@@ -55,6 +55,10 @@ SCHEDULE_FREE = Optimizer(
             lambda step: -step.c * step.lr * step.g,
         ),
     ),
-    readouts=(GRADIENT, Term("z", "z", "fast point", lambda step: step.old.z)),
+    readouts=(
+        Term("z", "z", "fast point", lambda step: step.old.z),
+        Term("y", r"\beta p + (1 - \beta) z", "where g is taken"),
+        GRADIENT,
+    ),
     drawn={"measured_at": lambda step: step.y},
 )

@@ -2,17 +2,23 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from descent_lab.compare.basins import Basins
-from descent_lab.compare.ends import AT_MINIMUM, COMMON_ENDS
+from descent_lab.compare.ends import COMMON_ENDS
 from descent_lab.figures import basin_colours
 from descent_lab.figures.comparisons import plots
 from descent_lab.figures.marks import line_traces
 from descent_lab.figures.style import Figure, Pixels, Trace, as_text
 from descent_lab.scenario.model import Resolved
+from descent_lab.surfaces.arrays import Floats
+
+MOST_NAMED = 12
 
 
 def panels(result: Basins) -> list[Figure]:
-    steps, key = result.scenario.steps, basin_colours.key(result.census)
+    steps = result.scenario.steps
+    key = list(map(basin_colours.greyed_if_unsettled, basin_colours.key(result.census)))
     colour_bar = {
         "type": "scatter",
         "mode": "markers",
@@ -23,7 +29,8 @@ def panels(result: Basins) -> list[Figure]:
     runs = list(zip(result.labels, result.maps, strict=True))
     ends = [
         _map(result, f"{label}: where it ends", basin_colours.end_pixels(run, key, steps))
-        for label, run in runs
+        | {"key": _legend(key, shares)}
+        for (label, run), shares in zip(runs, result.shares, strict=True)
     ]
     times = [
         _map(
@@ -35,6 +42,23 @@ def panels(result: Basins) -> list[Figure]:
         for label, run in runs
     ]
     return [*ends, _share_bars(result, key), *times]
+
+
+def _legend(key: list[basin_colours.Swatch], shares: Floats) -> list[dict[str, str]]:
+    """The ends that occur on one map, the commonest first."""
+    ends = [end for end in np.argsort(-shares, kind="stable") if shares[end]]
+    entries = [
+        {"colour": key[end].colour, "label": f"{key[end].name} {_percent(shares[end])}"}
+        for end in ends[:MOST_NAMED]
+    ]
+    if rest := ends[MOST_NAMED:]:
+        label = f"and {len(rest):,} rarer {_percent(shares[rest].sum())}"
+        entries.append({"colour": "transparent", "label": label})
+    return entries
+
+
+def _percent(share: float) -> str:
+    return f"· {share:.0%}" if 0.01 <= share <= 0.99 or share == 1 else f"· {share:.2%}"
 
 
 def _map(result: Basins, title: str, pixels: Pixels, *more: Trace) -> Figure:
@@ -69,6 +93,7 @@ def _share_bars(result: Basins, key: list[basin_colours.Swatch]) -> Figure:
     order = [
         end for end in [*range(first, len(key)), *range(1, first), 0] if result.shares[:, end].any()
     ]
+    named = np.argsort(-result.shares.sum(axis=0), kind="stable")[:MOST_NAMED]
     bars = [
         {
             "type": "bar",
@@ -76,16 +101,8 @@ def _share_bars(result: Basins, key: list[basin_colours.Swatch]) -> Figure:
             "name": key[end].name,
             "y": places,
             "x": result.shares[:, end],
-            "marker": {
-                "color": key[end].colour,
-                "line": {"width": 0},
-                "pattern": {
-                    "shape": "/" if key[end].is_hatched else "",
-                    "fillmode": "overlay",
-                    "fgcolor": "white",
-                },
-            },
-            "showlegend": end < first + 6 * len(AT_MINIMUM),
+            "marker": {"color": key[end].colour, "line": {"width": 0}},
+            "showlegend": end in named,
             "hovertemplate": "%{x:.1%}",
         }
         for end in order

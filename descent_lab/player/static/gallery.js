@@ -3,7 +3,7 @@
 import { h, setText } from "./base/dom.js";
 import { drawFigure } from "./base/plotly.js";
 
-/** @typedef {Figure & {title: string, wide?: boolean}} Panel */
+/** @typedef {Figure & {title: string, wide?: boolean, key?: {colour: string, label: string}[]}} Panel */
 
 export class Gallery {
   root = h("div", { class: "dl dl-gallery", "data-testid": "gallery" });
@@ -28,7 +28,7 @@ export class Gallery {
     if (panels === this.#panels && theme === this.#theme) return;
     [this.#panels, this.#theme] = [panels, theme];
     for (const card of [...this.root.children].slice(panels.length)) {
-      Plotly.purge(card.lastElementChild);
+      Plotly.purge(card.children[1]);
       card.remove();
     }
     while (this.root.children.length < panels.length)
@@ -38,13 +38,19 @@ export class Gallery {
           { class: "dl-card" },
           h("figcaption"),
           h("div", { class: "dl-figure", role: "img" }),
+          h("div", { class: "dl-legend", role: "list" }),
         ),
       );
     this.root.style.setProperty("--dl-paper", theme.paper);
-    panels.forEach(({ title, wide }, i) => {
+    panels.forEach(({ title, wide, key = [] }, i) => {
       const card = this.root.children[i];
       card.classList.toggle("dl-wide", Boolean(wide));
       setText(card.children[0], title);
+      card.children[2].replaceChildren(
+        ...key.map(({ colour, label }) =>
+          h("span", { role: "listitem" }, h("i", { style: `background: ${colour}` }), label),
+        ),
+      );
       card.children[1].setAttribute(
         "aria-label",
         `${title}. The table below has the same results.`,

@@ -12,6 +12,7 @@ import { Recorder } from "./recording/recorder.js";
 import { ContourPane } from "./views/contour.js";
 import { CurvesPane } from "./views/curves.js";
 import { FIRST_FRAMING, framingText } from "./views/framing.js";
+import { Iterates } from "./views/iterates.js";
 import { LandscapePane } from "./views/landscape.js";
 import { Layers } from "./views/layers.js";
 import { SamplesPane } from "./views/samples.js";
@@ -85,13 +86,18 @@ export class Player {
       : null;
     this.landscape = new LandscapePane(stage);
     this.samples = new SamplesPane(stage);
-    this.curves = new CurvesPane(stage);
+    this.iterates = new Iterates(stage, {
+      choose: (run) => this.setMode(this.mode, run),
+      seek: (step) => clock.seek(step),
+    });
+    this.curves = new CurvesPane(stage, this.iterates);
     this.panes = [this.contour, this.landscape, this.samples, this.curves];
     this.standings = new Standings({
       inspect: (run) => this.setMode("inspect", run),
       hover: (run) => this.mode === "race" && this.#focus(run),
     });
     this.inspector = new Inspector(stage, (run) => this.setMode("inspect", run), send);
+    this.inspector.bar.append(this.landscape.checkbox("inspectIn3D", "3D view"));
     this.probe = new ProbePanel(stage, () => this.contour.repaintHeads());
     this.points = new PointsPanel(stage, {
       start: send && ((point) => this.#click(point)),
@@ -365,6 +371,9 @@ export class Player {
       tab.setAttribute("aria-pressed", String(MODES[i][0] === mode));
     if (run !== undefined) inspector.choice.selectedIndex = run;
     this.layers?.show(manifest.layers ?? [], inspector.index);
+    const { variables } = /** @type {Scene} */ (this.#parts.get(manifest.scene));
+    this.iterates.show(inspector.index, variables);
+    this.contour.readout.variables = variables;
     this.contour.takesTaps = mode === "probe";
     this.contour.overlay = {
       race: null,
@@ -428,6 +437,7 @@ export class Player {
     this.contour.keepInFrame(time);
     for (const pane of this.panes) pane.draw(time);
     if (this.mode === "inspect") this.inspector.draw(time);
+    this.iterates.draw(time);
     this.transport.draw();
     const shown = { step: String(Math.floor(time)), start: this.manifest.start.join() };
     for (const [key, value] of Object.entries(shown))

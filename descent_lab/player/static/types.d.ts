@@ -44,6 +44,11 @@ interface Path {
   y: Numbers;
   height: Numbers;
   trueHeight: Numbers;
+  loss: Numbers;
+  /** The loss itself, where `loss` is measured from the minimum. */
+  f?: Numbers;
+  gradient: Numbers;
+  distance?: Numbers;
   /** How it converges, in words. */
   order?: string;
   fit?: { step: Numbers; curve: Numbers; batch?: Numbers };
@@ -197,7 +202,8 @@ interface Inspection {
   summary: string;
   equations: string[];
   steps: number;
-  rows: { symbol: string; meaning: string; values: Numbers; part: number | null }[];
+  rows: { symbol: string; meaning: string; values: Numbers; part: number | null; isList?: true }[];
+  constants: { symbol: string; value: number }[];
   parts: Numbers[];
   partNames: string[];
   measuredAt: Numbers | null;

@@ -16,6 +16,30 @@ const OUTLINES = Object.fromEntries(
   Object.entries(SHAPES).map(([name, path]) => [name, new Path2D(path)]),
 );
 
+/** The outlines of stationary points, under the names of their traces. @type {Record<string, Path2D>} */
+const MARKS = {
+  minimum: OUTLINES.star,
+  saddle: new Path2D("M-.85-.85l1.7 1.7M.85-.85l-1.7 1.7"),
+  maximum: OUTLINES["triangle-up"],
+  undecided: OUTLINES.circle,
+};
+
+/**
+ * A stationary point's mark, large enough to show around a run's head and drawn behind it.
+ * @param {CanvasRenderingContext2D} pen
+ * @param {Point} at
+ * @param {{kind: string, radius: number, ink: string, paper: string}} style
+ */
+export function markBehind(pen, at, { kind, radius, ink, paper }) {
+  pen.save();
+  pen.transform(radius, 0, 0, radius, at[0], at[1]);
+  Object.assign(pen, { globalCompositeOperation: "destination-over", lineJoin: "round" });
+  Object.assign(pen, { strokeStyle: ink, lineWidth: 0.13 }).stroke(MARKS[kind]);
+  Object.assign(pen, { strokeStyle: paper, lineWidth: 0.3 }).stroke(MARKS[kind]);
+  Object.assign(pen, { fillStyle: paper }).fill(MARKS[kind]);
+  pen.restore();
+}
+
 export const FONT = '"Source Sans", system-ui, sans-serif';
 
 /** @param {{shape: string, colour: string}} run */

@@ -38,11 +38,11 @@ export class Inspector {
       });
     this.bias = h("input", { type: "checkbox", disabled: !send, onchange: setBias });
     this.biasLabel = h("label", {}, this.bias, "bias correction");
-    const bar = h("div", { class: "dl-bar" }, this.choice, this.#heading, this.biasLabel);
+    this.bar = h("div", { class: "dl-bar" }, this.choice, this.#heading, this.biasLabel);
     this.panel = h(
       "div",
       { class: "dl-card dl-for-inspect", "data-testid": "inspector" },
-      bar,
+      this.bar,
       this.#body,
     );
     this.charts = [0, 1].map(() => new Chart(stage, () => (this.#step = NaN)));
@@ -82,22 +82,37 @@ export class Inspector {
         h("p", { class: "dl-muted" }, inspection ? "This run took no steps." : whyNot),
       );
 
-    const { rows, equations, summary } = this.inspection;
-    this.#cells = rows.map(({ values }) =>
-      values.shape.length > 1 ? [h("td"), h("td")] : [h("td", { colspan: 2 })],
+    const { rows, equations, summary, constants, variables } = this.inspection;
+    this.#cells = rows.map(({ values, isList }) =>
+      values.shape.length > 1 && !isList
+        ? Array.from(row(values, 0), () => h("td"))
+        : [h("td", { colspan: 2, class: "dl-whole" })],
     );
-    const lines = rows.map(({ symbol, meaning, part }, i) =>
-      h(
+    const lines = rows.flatMap(({ symbol, meaning, part }, i) => {
+      const cells = this.#cells[i];
+      const rowspan = Math.ceil(cells.length / 2);
+      const first = h(
         "tr",
         { class: part === null ? undefined : `dl-part${(part % 3) + 1}` },
-        h("th", { scope: "row" }, meaning),
-        h("td", {}, math(symbol)),
-        ...this.#cells[i],
-      ),
+        h("th", { scope: "row", rowspan }, meaning),
+        h("td", { rowspan }, math(symbol)),
+        ...cells.slice(0, 2),
+      );
+      return rowspan > 1 ? [first, h("tr", {}, ...cells.slice(2))] : [first];
+    });
+    const settings = constants.map(({ symbol, value }) =>
+      h("span", {}, math(symbol), ` = ${formatNumber(value, 6)}`),
     );
+    const axes = variables.map((name) => h("th", { scope: "col" }, name));
     this.#body.replaceChildren(
       h("div", { class: "dl-equations", title: summary }, ...equations.map(math)),
-      h("table", {}, h("tbody", {}, ...lines)),
+      h(
+        "table",
+        {},
+        h("colgroup", {}, h("col"), h("col")),
+        h("thead", {}, h("tr", {}, h("td", { colspan: 2 }, ...settings), ...axes)),
+        h("tbody", {}, ...lines),
+      ),
     );
   }
 
@@ -115,9 +130,10 @@ export class Inspector {
     if (!this.inspection || step === this.#step) return;
     this.#step = step;
     setText(this.#heading, `from step ${formatCount(step)} to ${formatCount(step + 1)}`);
-    for (const [i, { values }] of this.inspection.rows.entries()) {
-      for (const [axis, value] of row(values, step).entries())
-        setText(this.#cells[i][axis], formatNumber(value, 5));
+    for (const [i, { values, isList }] of this.inspection.rows.entries()) {
+      const texts = Array.from(row(values, step), (value) => formatNumber(value, 5));
+      for (const [k, text] of (isList ? [texts.join(" and ")] : texts).entries())
+        setText(this.#cells[i][k], text);
     }
     for (const draw of this.#drawCharts) draw(step);
   }

@@ -10,20 +10,27 @@ import { eyeOf } from "./camera.js";
  * @param {number[][]} camera
  * @param {import("./ground.js").Ground} ground
  * @param {{tickvals: number[], ticktext: string[], title: {text: string}}[]} axes
+ * @param {ReturnType<typeof import("./camera.js").postOf>} post
  */
-export function drawAxes(pen, { theme, unit }, [width, height], camera, ground, axes) {
+export function drawAxes(
+  pen,
+  { theme, unit },
+  [width, height],
+  camera,
+  ground,
+  axes,
+  { u, v, side },
+) {
   /** @type {(point: number[]) => Point} */
   const pixel = ([x, y, z]) => {
-    const [u, v, w] = camera.map((row) => row[0] * x + row[1] * y + row[2] * z + row[3]);
-    return w > 0 ? [u / w, v / w] : [NaN, NaN];
+    const [px, py, w] = camera.map((row) => row[0] * x + row[1] * y + row[2] * z + row[3]);
+    return w > 0 ? [px / w, py / w] : [NaN, NaN];
   };
   const [left, right, bottom, top] = ground.view;
   const eye = eyeOf(camera);
   const middle = [(left + right) / 2, (bottom + top) / 2, 0];
   const [nearX, nearY] = [eye[0] < middle[0] ? left : right, eye[1] < middle[1] ? bottom : top];
-  const [post] = [left, right]
-    .flatMap((x) => [bottom, top].map((y) => [x, y]))
-    .sort((a, b) => pixel([...a, 0.5])[0] - pixel([...b, 0.5])[0]);
+  const post = [u ? right : left, v ? top : bottom];
   /** @type {{ends: Point, at: (value: number) => number[], inner: (value: number) => number[]}[]} */
   const edges = [
     { ends: [left, right], at: (x) => [x, nearY, 0], inner: (x) => [x, middle[1], 0] },
@@ -60,11 +67,11 @@ export function drawAxes(pen, { theme, unit }, [width, height], camera, ground, 
     const [centre, inside] = [pixel(at(half)), pixel(inner(half))];
     const length = Math.hypot(to[0] - from[0], to[1] - from[1]);
     const normal = [(to[1] - from[1]) / length, (from[0] - to[0]) / length];
-    const side = Math.sign(
+    const away = Math.sign(
       normal[0] * (centre[0] - inside[0]) + normal[1] * (centre[1] - inside[1]),
     );
     /** @type {Point} */
-    const outward = axis === 2 ? [-1, 0] : [side * normal[0], side * normal[1]];
+    const outward = axis === 2 ? [side, 0] : [away * normal[0], away * normal[1]];
     const stroke = { colour: theme.muted, width: unit };
     polyline(pen, [from, to], stroke);
     let reach = 0;

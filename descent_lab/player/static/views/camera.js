@@ -1,12 +1,12 @@
 // Where the 3D view is seen from. Lengths are in Plotly's box, whose middle is the origin.
 
-import { lastAtMost } from "../base/unpack.js";
+import { walkInside } from "./trail.js";
 
 /** Half of Plotly's field of view, which is fixed in height. */
 const SLOPE = Math.tan(Math.PI / 8);
 const TURNS = [20, -20, 50, -50, 70, -70, 110, -110, 160, -160];
 const TILTS = [36, 48, 60];
-const PATH_SAMPLES = 40;
+const CELLS = 24;
 
 /** @typedef {{x: number, y: number, z: number}} Sides */
 
@@ -27,6 +27,17 @@ function directions([turn, tilt]) {
 }
 
 /**
+ * The corner that carries the axis of heights, as shares of the width and depth, and its side of
+ * the screen: the one that the floor's steeper axis leaves free.
+ * @param {Camera} camera
+ */
+export function postOf(camera) {
+  const side = ((camera[0] % 90) + 90) % 90 > 45 ? 1 : -1;
+  const [u, v] = directions(camera)[0].map((part) => Number(side * part > 0));
+  return { u, v, side };
+}
+
+/**
  * Plotly's camera. At a closeness of 1, the surface and its floor just fill the pane.
  * @param {Camera} camera
  * @param {import("./ground.js").Ground} ground
@@ -38,12 +49,11 @@ export function plotlyCamera(camera, ground, sides, [width, height], margins) {
   const [right, up, back] = directions(camera);
   /** @type {number[][]} */
   const outline = [];
+  const post = postOf(camera);
   for (let u = 0; u <= 1; u += 0.125)
     for (let v = 0; v <= 1; v += 0.125) {
       const top = ground.at(u * (ground.columns - 1), v * (ground.rows - 1)) || 0;
-      const isCorner = u % 1 === 0 && v % 1 === 0;
-      const isLeft = isCorner && (u - 0.5) * right[0] <= 0 && (v - 0.5) * right[1] <= 0;
-      for (const z of [0, isLeft ? 1 : top])
+      for (const z of [0, u === post.u && v === post.v ? 1.1 : top])
         outline.push([(u - 0.5) * sides.x, (v - 0.5) * sides.y, (z - 0.5) * sides.z]);
     }
   const [across, along] = [right, up].map((axis, i) => {
@@ -64,6 +74,38 @@ export function plotlyCamera(camera, ground, sides, [width, height], margins) {
 }
 
 /**
+ * A point of a path in each cell of the view that the paths cross.
+ * @param {Run[]} runs
+ * @param {Box} view
+ */
+function placesVisited(runs, view) {
+  const [left, right, bottom, top] = view;
+  const [perX, perY] = [CELLS / (right - left), CELLS / (top - bottom)];
+  /** @type {(Point | undefined)[]} */
+  const places = Array((CELLS + 1) ** 2).fill(undefined);
+  let [lastX, lastY] = [0, 0];
+  for (const { path } of runs)
+    walkInside(
+      path.x.length,
+      (i) => path.x[i],
+      (i) => path.y[i],
+      view,
+      (x, y, _index, _share, kind) => {
+        const [dx, dy] = kind === "enter" ? [0, 0] : [lastX - x, lastY - y];
+        const stride = 1 / (Math.abs(dx) * perX + Math.abs(dy) * perY);
+        for (let share = 0; share < 1; share += stride) {
+          const [px, py] = [x + share * dx, y + share * dy];
+          const cell = Math.round((py - bottom) * perY) * (CELLS + 1) + Math.round((px - left) * perX);
+          places[cell] ??= [px, py];
+        }
+        lastX = x;
+        lastY = y;
+      },
+    );
+  return places.filter((place) => place !== undefined);
+}
+
+/**
  * The camera that hides least of the paths and looks most squarely at them. Of those that do about
  * as well, it is the lowest and the one turned most like the map.
  * @param {Run[]} runs
@@ -74,12 +116,7 @@ export function plotlyCamera(camera, ground, sides, [width, height], margins) {
 export function firstCamera(runs, ground, sides) {
   const [left, right, bottom, top] = ground.view;
   const [width, depth] = [right - left, top - bottom];
-  const spots = runs.flatMap(({ path, steps }) =>
-    Array.from({ length: PATH_SAMPLES }, (_, k) => {
-      const i = lastAtMost(path.step, (steps + 1) ** (k / (PATH_SAMPLES - 1)) - 1);
-      return [path.x[i], path.y[i]];
-    }).filter(([x, y]) => x >= left && x <= right && y >= bottom && y <= top),
-  );
+  const spots = placesVisited(runs, ground.view);
   let [best, leastCost] = [[TURNS[0], TILTS[0]], Infinity];
   for (const tilt of TILTS)
     for (const turn of TURNS) {
@@ -94,7 +131,7 @@ export function firstCamera(runs, ground, sides) {
       let hidden = 0;
       for (const [px, py] of spots)
         if (ground.hides(px, py, lower)) hidden += ground.hides(px, py, eye) ? 1 : 0.4;
-      const cost = hidden / (spots.length || 1) + Math.abs(turn) / 2500 + tilt / 250;
+      const cost = (2 * hidden) / (spots.length || 1) + Math.abs(turn) / 500 + tilt / 250;
       if (cost < leastCost) [best, leastCost] = [[turn, tilt], cost];
     }
   return [best[0], best[1], 1];

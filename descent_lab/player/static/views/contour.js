@@ -2,10 +2,12 @@
 
 import { h, iconButton } from "../base/dom.js";
 import { listenForPinch, scrollsPage } from "../base/gestures.js";
-import { arrow, clipTo, label } from "../base/marks.js";
+import { arrow, clipTo, markBehind, textBox } from "../base/marks.js";
 import { planeOf } from "../base/plotly.js";
 import { lastAtMost } from "../base/unpack.js";
+import { Names } from "./names.js";
 import { Pane } from "./pane.js";
+import { Readout } from "./readout.js";
 import { flatTrail } from "./trail.js";
 
 /**
@@ -31,6 +33,12 @@ export class ContourPane extends Pane {
   /** @type {import("./layers.js").Layers | null} */ layers = null;
   /** Whether a click only asks a question, and so does no harm by accident. */
   takesTaps = false;
+  hasTerrain = true;
+  readout = new Readout();
+  /** @type {Names | null} */ #names = null;
+  /** @type {{kind: string, at: Point}[]} */ #marks = [];
+  #hint = h("span", { class: "dl-hint", "aria-hidden": "true" }, "Drag the start");
+  /** @type {Box} */ #hintBox = [0, 0, 0, 0];
   #isDragging = false;
   #isPanning = false;
   #isListening = false;
@@ -62,9 +70,13 @@ export class ContourPane extends Pane {
     const home = iconButton("home", "Reset the view", () => this.#moveTo(null));
     this.element.append(
       this.handle,
+      this.#hint,
+      this.readout.dot,
+      this.readout.text,
       h("div", { class: "dl-tools" }, ...zooms, home, field, follow),
       this.#key,
     );
+    this.#hint.hidden = !events.drag;
     this.#listenForClicks();
     this.#listenToHandle();
     this.#listenForGestures();
@@ -154,7 +166,14 @@ export class ContourPane extends Pane {
       this.handle.hidden = !(x >= left && x <= right && y >= top && y <= bottom);
       this.handle.style.translate = `${x}px ${y}px`;
     }
-    return this.stage.runs.map((run) =>
+    this.readout.hide();
+    const { style } = this.element;
+    for (const [edge, pixels] of Object.entries({ right: this.size[0] - right, top, left }))
+      style.setProperty(`--dl-${edge}`, `${pixels}px`);
+    style.setProperty("--dl-bottom", `${this.size[1] - bottom}px`);
+    this.#names = null;
+    this.#marks = this.#pointsOf("markers").map(({ trace, at }) => ({ kind: trace.name, at }));
+    const trails = this.stage.runs.map((run) =>
       flatTrail(
         run,
         (i) => plane.x(run.path.x[i]),
@@ -163,6 +182,38 @@ export class ContourPane extends Pane {
         true,
       ),
     );
+    this.#placeHint(x, y, trails);
+    return trails;
+  }
+
+  /**
+   * Above or below the start: the side that the paths leave free, if it has room.
+   * @param {number} x
+   * @param {number} y
+   * @param {import("./trail.js").Trail[]} trails
+   */
+  #placeHint(x, y, trails) {
+    const [left, right, bottom, top] = this.plane.frame;
+    const [half, rise] = [48 * this.stage.unit, 15 + 12 * this.stage.unit];
+    const drift = trails.reduce((sum, { ys }) => sum + (ys[Math.min(8, ys.length - 1)] - y || 0), 0);
+    const isAbove = y + 1.5 * rise > bottom || (drift > 0 && y - 1.5 * rise > top);
+    [x, y] = [Math.max(left + half, Math.min(x, right - half)), isAbove ? y - rise : y + rise];
+    this.#hint.style.translate = `calc(${x}px - 50%) calc(${y}px - 50%)`;
+    this.#hintBox = [x - half, x + half, y + rise - 15, y - rise + 15];
+  }
+
+  /**
+   * Where the map's own marks or labels are.
+   * @param {"markers" | "text"} mode
+   * @returns {{trace: any, i: number, at: Point}[]}
+   */
+  #pointsOf(mode) {
+    const { plane } = this;
+    return (this.figure?.data ?? [])
+      .filter((trace) => trace.mode === mode)
+      .flatMap((trace) =>
+        Array.from(trace.x, (x, i) => ({ trace, i, at: [plane.x(x), plane.y(trace.y[i])] })),
+      );
   }
 
   /** @param {CanvasRenderingContext2D} pen */
@@ -191,42 +242,37 @@ export class ContourPane extends Pane {
   paintOver(pen, time) {
     const { plane } = this;
     clipTo(pen, plane.frame);
-    if (this.overlay) this.overlay(pen, plane, time);
-    else if (time >= 1 && this.trails.length <= MOST_LABELS) this.#nameHeads(pen, time);
+    if (this.overlay) return this.overlay(pen, plane, time);
+    const { theme, unit } = this.stage;
+    const heads = this.trails.flatMap((trail) => trail.head(time) ?? []);
+    for (const { kind, at } of this.#marks)
+      if (heads.some((head) => Math.hypot(head.at[0] - at[0], head.at[1] - at[1]) < 7 * unit))
+        markBehind(pen, at, { kind, radius: 12 * unit, ink: theme.ink, paper: theme.paper });
+    if (time < 1 || this.trails.length > MOST_LABELS) return;
+    this.#names ??= new Names(this.trails, plane.frame, this.#obstacles(pen), this.stage);
+    this.#names.draw(pen, time);
   }
 
   /**
+   * What a name must not cover.
    * @param {CanvasRenderingContext2D} pen
-   * @param {number} time
    */
-  #nameHeads(pen, time) {
-    const { theme, unit } = this.stage;
-    const [left, right, bottom, top] = this.plane.frame;
-    const [size, gap] = [13 * unit, 10 * unit];
-    /** @type {[x: number, y: number, width: number][]} */
-    const placed = [];
-    const heads = this.trails.map((trail) => trail.head(time));
-    for (const head of heads) if (head) placed.push([head.at[0] - gap / 2, head.at[1], gap]);
-    for (const [i, trail] of this.trails.entries()) {
-      const head = heads[i];
-      if (!head) continue;
-      const text =
-        trail.run.label.length > 26 ? `${trail.run.label.slice(0, 25)}…` : trail.run.label;
-      const width = 0.57 * size * text.length;
-      const x = Math.max(
-        left + 2,
-        head.at[0] + gap + width > right ? head.at[0] - gap - width : head.at[0] + gap,
-      );
-      const rows = [-1, 0, 1, -2, 2, -3, 3, 4, -4, 5, -5, 6, -6].map(
-        (n) => head.at[1] + n * size * 1.05,
-      );
-      const isFree = (/** @type {number} */ y) =>
-        placed.every(([px, py, w]) => Math.abs(y - py) >= size || x > px + w || px > x + width);
-      const y = rows.find((y) => y > top + size / 2 && y < bottom - size / 2 && isFree(y));
-      if (y === undefined) continue;
-      placed.push([x, y, width]);
-      label(pen, text, [x, y], { colour: trail.run.colour, size, halo: theme.paper });
-    }
+  #obstacles(pen) {
+    const [{ plane }, { unit }] = [this, this.stage];
+    const [, right, bottom] = plane.frame;
+    const size = 13 * unit;
+    /** @type {Point[]} */
+    const spots = [[plane.x(this.start[0]), plane.y(this.start[1])]];
+    if (this.#marks.length < 20) spots.push(...this.#marks.map(({ at }) => at));
+    const keyWidth = 0.5 * size * (this.map?.key.length ?? 0);
+    return /** @type {Box[]} */ ([
+      ...spots.map(([x, y]) => [x - size, x + size, y + size, y - size]),
+      ...this.#pointsOf("text").map(({ trace, i, at }) =>
+        textBox(pen, trace.text[i], at, { size }),
+      ),
+      ...(this.#hint.hidden ? [] : [this.#hintBox]),
+      [right - keyWidth, right, bottom, bottom - 1.7 * size],
+    ]);
   }
 
   /**
@@ -315,6 +361,11 @@ export class ContourPane extends Pane {
     plot.addEventListener("wheel", (event) => scrollsPage(event, plot) && event.stopPropagation(), {
       capture: true,
     });
+    plot.addEventListener("pointermove", (event) => {
+      if (event.buttons || !this.map || !this.mapping()) return this.readout.hide();
+      this.readout.show(this.#pixelOf(event), this.plane, this.map.readings);
+    });
+    plot.addEventListener("pointerleave", () => this.readout.hide());
     /** @type {Box | null} Fingers report faster than the map can be drawn. */
     let pinched = null;
     listenForPinch(plot, ({ at, moved, spread }) => {
@@ -344,6 +395,7 @@ export class ContourPane extends Pane {
       const [left, right, bottom, top] = this.plane.frame;
       [x, y] = [Math.min(Math.max(x, left), right), Math.min(Math.max(y, top), bottom)];
       handle.style.translate = `${x}px ${y}px`;
+      this.#hint.hidden = true;
       events.drag?.(this.plane.invert(x, y));
     };
     handle.onpointerdown = (event) => {

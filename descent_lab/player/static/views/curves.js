@@ -12,12 +12,13 @@ const TITLES = {
   gradient: "Slope (gradient norm)",
   distance: "Distance to the minimum",
   rate: "Learning rate",
+  table: "Table of iterates",
   step: "steps",
   evaluations: "evaluations",
   samples: "samples seen",
 };
 
-const ORDER_WIDTH = 140;
+const ORDER_WIDTH = 160;
 
 export class CurvesPane extends Pane {
   /** @type {Axes | null} */ axes = null;
@@ -32,14 +33,17 @@ export class CurvesPane extends Pane {
   #logMeasure = this.checkbox("logMeasure", "log");
   #logProgress = this.checkbox("logProgress", "log");
 
-  /** @param {import("./pane.js").Stage} stage */
-  constructor(stage) {
+  /**
+   * @param {import("./pane.js").Stage} stage
+   * @param {import("./iterates.js").Iterates} table What it shows in place of curves, if asked.
+   */
+  constructor(stage, table) {
     super(stage, "loss", "Curves");
     this.#logMeasure.control?.setAttribute("aria-label", "Log scale up the side");
     this.#logProgress.control?.setAttribute("aria-label", "Log scale along the bottom");
     const against = h("span", { class: "dl-against" }, "against", this.progress, this.#logProgress);
-    this.bar = h("div", { class: "dl-bar" }, this.measure, this.#logMeasure, against);
-    this.card = h("div", { class: "dl-card dl-curves" }, this.bar, this.element);
+    const bar = h("div", { class: "dl-bar" }, this.measure, this.#logMeasure, against, table.bar);
+    this.card = h("div", { class: "dl-card dl-curves" }, bar, this.element, table.element);
   }
 
   /** @param {Axes} axes */
@@ -47,7 +51,7 @@ export class CurvesPane extends Pane {
     this.axes = axes;
     setChoices(
       this.measure,
-      Object.keys(axes.measures).map((name) => [name, TITLES[name]]),
+      [...Object.keys(axes.measures), "table"].map((name) => [name, TITLES[name]]),
     );
     setChoices(
       this.progress,
@@ -70,6 +74,11 @@ export class CurvesPane extends Pane {
     for (const name of /** @type {const} */ (["measure", "progress"])) {
       this[name].value = framing[name];
       if (this[name].selectedIndex < 0) this[name].selectedIndex = 0;
+    }
+    this.card.classList.toggle("dl-tabulates", this.measure.value === "table");
+    if (this.measure.value === "table") {
+      this.figure = null;
+      return;
     }
     const { even, log } = measures[this.measure.value];
     const box = /** @type {HTMLInputElement} */ (this.#logMeasure.control);
@@ -94,7 +103,7 @@ export class CurvesPane extends Pane {
     const [, right, , top] = plane.frame;
     const room = Math.floor(this.size[1] / (1.2 * size)) - 1;
     for (const [i, { shape, colour, path }] of runs.slice(0, room).entries()) {
-      const [x, y] = [right + 2 * size, top + (i + 0.6) * 1.2 * size];
+      const [x, y] = [right + 2.2 * size, top + (i + 0.6) * 1.2 * size];
       marker(pen, [x - 0.7 * size, y], { shape, radius: 4 * unit, fill: colour });
       label(pen, path.order ?? "", [x, y], { colour: theme.ink, size, weight: 400 });
     }

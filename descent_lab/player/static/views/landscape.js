@@ -4,7 +4,7 @@ import { h, iconButton, setText } from "../base/dom.js";
 import { listenForPinch, scrollsPage } from "../base/gestures.js";
 import { cameraOf, hasWebGL } from "../base/plotly.js";
 import { drawAxes } from "./axes3d.js";
-import { eyeOf, firstCamera, plotlyCamera } from "./camera.js";
+import { eyeOf, firstCamera, plotlyCamera, postOf } from "./camera.js";
 import { tidyCamera } from "./framing.js";
 import { Ground } from "./ground.js";
 import { Pane } from "./pane.js";
@@ -29,8 +29,10 @@ export class LandscapePane extends Pane {
   /** @type {Scene | null} */ scene = null;
   /** The runs are already those of the next scene. */
   isStale = false;
+  hasTerrain = true;
   #canDraw = hasWebGL();
   /** @type {Camera} In force while the framing has none. */ #firstCamera = [0, 45, 1];
+  #heights = this.checkbox("trueHeights", "True heights");
   #warning = h("span", { class: "dl-muted" });
 
   /** @param {import("./pane.js").Stage} stage */
@@ -43,12 +45,11 @@ export class LandscapePane extends Pane {
       iconButton("forward", "Turn right", () => this.#move(KEYS.ArrowRight)),
       iconButton("home", "Reset the camera", () => this.#reset()),
     ];
-    const heights = this.checkbox("trueHeights", "True heights");
     this.element.append(
       ...(this.#canDraw
         ? [
             h("div", { class: "dl-tools" }, ...tools),
-            h("div", { class: "dl-foot" }, heights, this.#warning),
+            h("div", { class: "dl-foot" }, this.#heights, this.#warning),
           ]
         : [h("p", { class: "dl-empty" }, why)]),
     );
@@ -160,16 +161,14 @@ export class LandscapePane extends Pane {
     return plotlyCamera(this.camera, this.ground, aspectratio, this.size, [46 * unit, 38 * unit]);
   }
 
-  get #isWarped() {
-    return Boolean(this.scene?.isWarped) && !this.stage.framing.trueHeights;
-  }
-
   /**
    * Plotly's own labels tilt, clip and overlap, so the axes are painted over it instead.
    * @param {Figure} figure
    */
   framed({ data: [surface], layout }) {
-    setText(this.#warning, this.#isWarped ? "Valleys are stretched to show their floors" : "");
+    this.#heights.hidden = !this.scene?.isWarped;
+    const isStretched = this.scene?.isWarped && !this.stage.framing.trueHeights;
+    setText(this.#warning, isStretched ? "Low ground is stretched to show valleys" : "Heights are to scale");
     const scene = { ...layout.scene, camera: this.#plotlyCamera() };
     for (const axis of ["xaxis", "yaxis", "zaxis"])
       scene[axis] = { ...scene[axis], visible: false };
@@ -182,7 +181,7 @@ export class LandscapePane extends Pane {
     const { xaxis, yaxis, zaxis } = landscape.layout.scene;
     const axes = [xaxis, yaxis, this.stage.framing.trueHeights ? trueHeights.axis : zaxis];
     const camera = /** @type {number[][]} */ (cameraOf(this.plot));
-    drawAxes(pen, this.stage, this.size, camera, this.ground, axes);
+    drawAxes(pen, this.stage, this.size, camera, this.ground, axes, postOf(this.camera));
   }
 
   mapping() {

@@ -28,6 +28,7 @@ export class Pane {
   #trailTime = Infinity;
   #headTime = NaN;
   /** @type {(() => void)[]} Each sets one control from the framing. */ #controls = [];
+  hasTerrain = false;
   time = 0;
 
   /**
@@ -172,10 +173,11 @@ export class Pane {
     }
     const under = /** @type {CanvasRenderingContext2D} */ (this.trailCanvas.getContext("2d"));
     const over = freshPen(this.headCanvas, this.size, ratio);
-    const width = unit * (runs.length > 8 ? 1.6 : 2.2);
+    const width = unit * (runs.length > 8 ? 1.6 : 2.4);
+    const casing = this.hasTerrain && runs.length <= 8 ? theme.paper : undefined;
     this.trails.forEach((trail, i) => {
       const alpha = focus === null || focus === i ? 1 : 0.22;
-      trail.extend(under, time, width, alpha);
+      trail.extend(under, time, width, alpha, casing);
       const head = trail.head(time);
       if (!head) return;
       const { colour, shape } = trail.run;

@@ -137,6 +137,21 @@ export class Trail {
     this.flags.push(flag);
   }
 
+  /**
+   * Visits points along what is stroked, about `spacing` pixels apart.
+   * @param {number} spacing
+   * @param {(x: number, y: number) => void} visit
+   */
+  sample(spacing, visit) {
+    const { xs, ys, flags } = this;
+    for (let i = 1; i < xs.length; i++) {
+      if (!(flags[i] & STROKE)) continue;
+      const [dx, dy] = [xs[i] - xs[i - 1], ys[i] - ys[i - 1]];
+      const stride = spacing / (Math.abs(dx) + Math.abs(dy));
+      for (let share = 0; share < 1; share += stride) visit(xs[i] - share * dx, ys[i] - share * dy);
+    }
+  }
+
   forget() {
     this.#drawn = 0;
   }
@@ -147,8 +162,9 @@ export class Trail {
    * @param {number} time
    * @param {number} width
    * @param {number} alpha
+   * @param {string} [casing] The colour of an edge that sets the path off from the terrain.
    */
-  extend(pen, time, width, alpha) {
+  extend(pen, time, width, alpha, casing) {
     const { xs, ys, flags, run } = this;
     const end = lastAtMost(this.times, time);
     Object.assign(pen, {
@@ -174,6 +190,14 @@ export class Trail {
       )
         pen.lineTo(xs[i], ys[i]);
       pen.stroke();
+      if (!casing || style & DIM || alpha < 1) continue;
+      pen.save();
+      Object.assign(pen, {
+        globalCompositeOperation: "destination-over",
+        strokeStyle: casing,
+        lineWidth: 1.9 * width,
+      }).stroke();
+      pen.restore();
     }
     pen.globalAlpha = alpha;
     for (let i = this.#drawn + 1; i <= end; i++) {
