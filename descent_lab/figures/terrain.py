@@ -89,7 +89,7 @@ def plane_layout(surface: Surface, view: View) -> dict[str, Any]:
     ]
     if surface.view.has_equal_units:
         axes[1] |= {"scaleanchor": "x"}
-    margin = {"l": 58 if is_named else 40, "r": 6, "t": 6, "b": 40 if is_named else 24}
+    margin = {"l": 58 if is_named else 40, "r": 6, "t": 9, "b": 40 if is_named else 24}
     return {"xaxis": axes[0], "yaxis": axes[1], "margin": margin}
 
 

@@ -62,41 +62,49 @@ def distances(run: Run) -> tuple[Floats, Order] | None:
 
 def observed_order(errors: Floats, floor: float) -> Order:
     """Read from the end of the descent, before the distance sinks to `floor`."""
-    has_landed = bool(errors[-1] <= floor)
-    if has_landed:
+    if errors[-1] <= floor:
         errors = errors[: np.argmax(errors <= floor)]
-        if len(errors) < LAST_STEPS:
-            count = len(errors)
-            return Order(f"there in {count} step{'s' * (count != 1)}")
-    elif not errors[-1] * LEAST_FALL < errors[0] or not np.isfinite(errors).all():
-        return Order("no order yet")
-    logs = np.log(errors)
-    falls = -np.diff(logs)
-    if len(falls) < 2:
-        return Order("no order yet")
-    last = falls[-LAST_STEPS:]
-    # A linear method that zigzags has single large falls too, but it has had them all along.
-    if (last > 0).all() and last[-2:].sum() > 4 and last[-2:].mean() > 1.3 * _earlier(falls):
-        power = np.polyfit(logs[-len(last) - 1 : -1], logs[-len(last) :], 1)[0]
-        return Order("superlinear", float(power)) if power > 1.05 else Order("superlinear")
-    if has_landed and logs[-1] - np.log(floor) > 3 * max(falls.max(), 2):
-        return Order(f"there in {len(errors)} steps")
-    tail = logs[len(logs) // 2 - 1 :] if len(logs) > 3 else logs
-    early, late = (_slope(half) for half in (tail[: len(tail) // 2 + 1], tail[len(tail) // 2 :]))
-    slope = _slope(tail)
-    if not (late < 0 and slope < 0) or tail[-1] > tail.min() + max(3, -slope * len(tail) / 2):
+        if len(errors) <= LAST_STEPS or errors[-1] > np.sqrt(floor * errors.max()) * LEAST_FALL:
+            return Order(f"there in {len(errors)} step{'s' * (len(errors) != 1)}")
+    ceiling = np.maximum.accumulate(errors[::-1])[::-1]
+    if not (np.isfinite(ceiling[0]) and ceiling[-1] * LEAST_FALL < ceiling[0]):
+        return Order("no order seen")
+    if len(errors) > 40 and ceiling[3 * len(errors) // 4] > 0.99 * ceiling[len(errors) // 2]:
         return Order("no longer closing in")
+    # The last few steps may only be crawling through the loss's own rounding.
+    end = int(np.argmax(ceiling <= 4 * ceiling[-1])) + 1
+    if end <= LAST_STEPS:
+        return Order("no order seen")
+    logs = np.log(np.maximum(errors[:end], floor) / ceiling[0])
+    return _superlinear(logs) or _linear(logs)
+
+
+def _superlinear(logs: Floats) -> Order | None:
+    """Where the later half of the digits came in a few steps, much faster than those before."""
+    count = max(int(np.argmax(logs[::-1] > logs[-1] / 2)), 1)
+    earlier = min(count, len(logs) - 1 - count)
+    if count > 2 * LAST_STEPS or not earlier:
+        return None
+    before, middle = logs[-1 - count - earlier], logs[-1 - count]
+    if (middle - logs[-1]) / count < 1.4 * (before - middle) / earlier:
+        return None
+    last = logs[-LAST_STEPS - 1 :]
+    if not (np.diff(last) < 0).all():
+        return Order("superlinear")
+    power, log_factor = np.polyfit(last[:-1], last[1:], 1)
+    # A power that needs a huge factor only fits an accident of these few steps.
+    return Order("superlinear", float(power) if power > 1.05 and log_factor < 10 else None)
+
+
+def _linear(logs: Floats) -> Order:
+    tail = logs[len(logs) // 2 - 1 :]
+    early, late = _slope(tail[: len(tail) // 2 + 1]), _slope(tail[len(tail) // 2 :])
+    if not (slope := _slope(tail)) < 0:
+        return Order("no order seen")
     # Under a power law the later half falls 0.71 times as fast as the earlier.
-    if len(tail) > 20 and late > 0.8 * early:
+    if len(tail) > 20 and late > 0.8 * early and (np.diff(tail) <= 0).all():
         return Order("slower than linear")
     return Order("linear", 1.0, float(np.exp(slope)))
-
-
-def _earlier(falls: Floats) -> float:
-    """The largest fall over two steps before the last two, for each step."""
-    before = falls[:-2][-12:]
-    pairs = (before[1:] + before[:-1]) / 2 if len(before) > 1 else before
-    return float(pairs.max(initial=0))
 
 
 def _slope(logs: Floats) -> float:

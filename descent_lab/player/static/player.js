@@ -37,6 +37,8 @@ const MODES = [
   ["points", "Stationary points"],
 ];
 
+const MAP_PATIENCE_MS = 20_000;
+
 export class Player {
   clock = new Clock();
   /** @type {import("./views/pane.js").Stage} */
@@ -56,6 +58,7 @@ export class Player {
   #isBusy = false;
   #replaysNext = false;
   #framingTimer = 0;
+  /** @type {((map: ContourMap, framing?: string) => void) | null} */ #onMap = null;
   #heading = h("div", { class: "dl-heading" });
   #lesson = h("section", { class: "dl-card dl-lesson", "aria-label": "Lesson", hidden: true });
   #error = h("pre", { class: "dl-error", role: "alert", hidden: true });
@@ -175,6 +178,7 @@ export class Player {
       ...manifest.runs.map((run) => run.part),
     ];
     const parts = new Map(keys.map((key) => [key, key && this.host.part(key)]));
+    this.#onMap?.(parts.get(manifest.contour), manifest.framing);
     return this.borrow(() => this.#apply(manifest, parts, themeName));
   }
 
@@ -202,14 +206,36 @@ export class Player {
   }
 
   /** Once it rests, the address gets it, and so does the server, for maps, links and exports. */
-  #publishFraming() {
+  #publishFraming(delay = 120) {
     clearTimeout(this.#framingTimer);
     this.#framingTimer = window.setTimeout(() => {
       this.#framingTimer = 0;
       const framing = framingText(this.framing);
       this.host.showFraming?.(framing);
       this.host.send?.({ action: "zoom", view: this.contour.wanted, framing });
-    }, 120);
+    }, delay);
+  }
+
+  /**
+   * For whoever has borrowed the views: moves the map as playing would at this time, and waits for
+   * its new terrain.
+   * @param {number} time
+   * @returns {Promise<boolean>} Whether the map was redrawn.
+   */
+  async followAt(time) {
+    const moving = this.contour.keepInFrame(time);
+    if (!moving) return false;
+    await moving;
+    if (!this.host.send) return true;
+    this.#publishFraming(0);
+    /** @type {ContourMap} */
+    const map = await new Promise((resolve, reject) => {
+      this.#onMap = (map, framing) => framing === framingText(this.framing) && resolve(map);
+      setTimeout(() => reject(new Error("The server did not send the map.")), MAP_PATIENCE_MS);
+    });
+    this.#onMap = null;
+    await this.contour.show(map);
+    return true;
   }
 
   /**

@@ -84,6 +84,12 @@ export class Film {
     }
   }
 
+  /** @param {import("../views/pane.js").Pane} pane One whose scene has been redrawn. */
+  async retake(pane) {
+    const i = this.panes.indexOf(pane);
+    if (i >= 0) this.#backdrops[i] = await snapshot(pane.plot, this.#ratio);
+  }
+
   /**
    * @param {number} time
    * @param {string} type

@@ -124,10 +124,9 @@ export class Recorder {
     const body = [];
     for (let i = 0; i <= count; i++) {
       signal.throwIfAborted();
-      const frame = await film.frame(
-        i === count ? clock.steps : clock.timeAfter((clock.duration * i) / count),
-        frameType,
-      );
+      const time = i === count ? clock.steps : clock.timeAfter((clock.duration * i) / count);
+      if (await this.player.followAt(time)) await film.retake(this.player.contour);
+      const frame = await film.frame(time, frameType);
       body.push(Uint32Array.of(frame.size), frame);
       this.#report("Drawing frames…", i / count);
     }

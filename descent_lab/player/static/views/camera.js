@@ -4,8 +4,8 @@ import { walkInside } from "./trail.js";
 
 /** Half of Plotly's field of view, which is fixed in height. */
 const SLOPE = Math.tan(Math.PI / 8);
-const TURNS = [20, -20, 50, -50, 70, -70, 110, -110, 160, -160];
-const TILTS = [36, 48, 60];
+const TURNS = [34, -34, 56, -56, 124, -124, 146, -146];
+const TILTS = [32, 42, 52, 62];
 const CELLS = 24;
 
 /** @typedef {{x: number, y: number, z: number}} Sides */
@@ -95,7 +95,8 @@ function placesVisited(runs, view) {
         const stride = 1 / (Math.abs(dx) * perX + Math.abs(dy) * perY);
         for (let share = 0; share < 1; share += stride) {
           const [px, py] = [x + share * dx, y + share * dy];
-          const cell = Math.round((py - bottom) * perY) * (CELLS + 1) + Math.round((px - left) * perX);
+          const cell =
+            Math.round((py - bottom) * perY) * (CELLS + 1) + Math.round((px - left) * perX);
           places[cell] ??= [px, py];
         }
         lastX = x;

@@ -195,7 +195,10 @@ export class ContourPane extends Pane {
   #placeHint(x, y, trails) {
     const [left, right, bottom, top] = this.plane.frame;
     const [half, rise] = [48 * this.stage.unit, 15 + 12 * this.stage.unit];
-    const drift = trails.reduce((sum, { ys }) => sum + (ys[Math.min(8, ys.length - 1)] - y || 0), 0);
+    const drift = trails.reduce(
+      (sum, { ys }) => sum + (ys[Math.min(8, ys.length - 1)] - y || 0),
+      0,
+    );
     const isAbove = y + 1.5 * rise > bottom || (drift > 0 && y - 1.5 * rise > top);
     [x, y] = [Math.max(left + half, Math.min(x, right - half)), isAbove ? y - rise : y + rise];
     this.#hint.style.translate = `calc(${x}px - 50%) calc(${y}px - 50%)`;

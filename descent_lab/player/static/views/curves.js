@@ -41,7 +41,13 @@ export class CurvesPane extends Pane {
     super(stage, "loss", "Curves");
     this.#logMeasure.control?.setAttribute("aria-label", "Log scale up the side");
     this.#logProgress.control?.setAttribute("aria-label", "Log scale along the bottom");
-    const against = h("span", { class: "dl-against" }, "against", this.progress, this.#logProgress);
+    const against = h(
+      "span",
+      { class: "dl-against" },
+      h("span", {}, "against"),
+      this.progress,
+      this.#logProgress,
+    );
     const bar = h("div", { class: "dl-bar" }, this.measure, this.#logMeasure, against, table.bar);
     this.card = h("div", { class: "dl-card dl-curves" }, bar, this.element, table.element);
   }

@@ -158,7 +158,9 @@ export class LandscapePane extends Pane {
 
   #plotlyCamera() {
     const [{ unit }, { aspectratio }] = [this.stage, this.figure?.layout.scene ?? {}];
-    return plotlyCamera(this.camera, this.ground, aspectratio, this.size, [46 * unit, 38 * unit]);
+    /** @type {Point} */
+    const margins = [Math.min(44 * unit, 0.11 * this.size[0]), 34 * unit];
+    return plotlyCamera(this.camera, this.ground, aspectratio, this.size, margins);
   }
 
   /**
@@ -168,7 +170,10 @@ export class LandscapePane extends Pane {
   framed({ data: [surface], layout }) {
     this.#heights.hidden = !this.scene?.isWarped;
     const isStretched = this.scene?.isWarped && !this.stage.framing.trueHeights;
-    setText(this.#warning, isStretched ? "Low ground is stretched to show valleys" : "Heights are to scale");
+    setText(
+      this.#warning,
+      isStretched ? "Low ground is stretched to show valleys" : "Heights are to scale",
+    );
     const scene = { ...layout.scene, camera: this.#plotlyCamera() };
     for (const axis of ["xaxis", "yaxis", "zaxis"])
       scene[axis] = { ...scene[axis], visible: false };
