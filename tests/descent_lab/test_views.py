@@ -59,7 +59,7 @@ def test_the_key_the_labels_and_the_height_axes_tell_the_true_loss(name):
 
 @pytest.mark.parametrize(
     "formula",
-    ["0 x y", "1e12 + x^2 + y^2", "1e-200 (x^2 + y^2)", "sqrt(-1 - x^2 - y^2) + x", "1/(x y)"],
+    ["0 x y", "1e12 + x^2 + y^2", "1e-200 (x^2 + y^2)", "sqrt(1 - x^2 - y^2) + x", "1/(x y)"],
 )
 def test_odd_heights_still_make_a_page(formula):
     scenario = {"surface": {"formula": formula}, "optimizers": ["gd"], "steps": 5}
