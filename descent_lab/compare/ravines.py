@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
 
 import numpy as np
 
@@ -10,7 +9,7 @@ from descent_lab.compare.cost import work_of
 from descent_lab.compare.result import Record, Result, as_count, with_params
 from descent_lab.compare.runner import Progress, Runner
 from descent_lab.compare.scores import measure
-from descent_lab.compare.search import best_settings
+from descent_lab.compare.search import Trial, best_settings
 from descent_lab.race.run import labels_of
 from descent_lab.scenario.model import Entry, NamedSurface, Resolved, Scenario
 from descent_lab.scenario.resolve import resolve, task_of
@@ -20,6 +19,8 @@ CONDITIONS = (3, 10, 30, 100, 300, 1000)
 STEPS = 8000
 TARGET = 1e-6
 TURNED = 30
+STARTS = ((-3.5, 1.0), (2.3, 0.45), (-1.6, -1.3), (3.1, -0.7))
+"""Along the ravine and across it. From one start, some rate hits the minimum by luck."""
 SPREADS = (0.07, 0.03, 0.01)
 
 
@@ -30,6 +31,9 @@ class Ravines(Result):
     races: list[Resolved]
     """The tuned race at each condition number."""
     steps: Floats
+    """From the slowest start."""
+    starts: Floats
+    """That start, with x and y along a third axis."""
 
     @property
     def conditions(self) -> Floats:
@@ -67,21 +71,25 @@ def _angle(scenario: Resolved) -> float:
     return float(dict(spec)["params"]["angle"]) if is_ravine else TURNED
 
 
+def _starts(angle: float) -> Floats:
+    """The same places on the ravine's walls, however it is turned."""
+    cos, sin = np.cos(np.radians(angle)), np.sin(np.radians(angle))
+    along, across = np.transpose(STARTS)
+    return np.array([along * cos + across * sin, across * cos - along * sin])
+
+
 def _ravine(scenario: Resolved, condition: int) -> Resolved:
     angle = _angle(scenario)
-    cos, sin = np.cos(np.radians(angle)), np.sin(np.radians(angle))
     entries = [
         {"name": entry.optimizer, "label": label, "params": entry.params}
         for entry, label in zip(scenario.optimizers, labels_of(scenario), strict=True)
     ]
-    # The same place on the ravine's wall, however the ravine is turned.
-    start = (-3.5 * cos + sin, 3.5 * sin + cos)
     surface = {"name": "ravine", "params": {"condition": condition, "angle": angle}}
     return resolve(
         Scenario.from_dict(
             {
                 "surface": surface,
-                "start": start,
+                "start": _starts(angle)[:, 0],
                 "steps": STEPS,
                 "target": TARGET,
                 "optimizers": entries,
@@ -90,34 +98,34 @@ def _ravine(scenario: Resolved, condition: int) -> Resolved:
     )
 
 
-def _quickest(race: Resolved, entry: Entry) -> tuple[dict[str, Any], float]:
-    """The best settings and their steps. The winner of short trials mostly stays at the target,
-    which one run can confirm. Only otherwise must every trial be run to its end.
-    """
-    guess = best_settings(race, entry, "steps", True, SPREADS)
-    settings, steps = guess.trials[guess.best], guess.scores.to_target[guess.best]
+def _quickest(race: Resolved, entry: Entry) -> tuple[Trial, float, Floats]:
+    """The best settings, and their slowest start with its steps."""
+    starts = _starts(_angle(race))
+    search = best_settings(race, entry, "steps", True, SPREADS, starts)
+    if np.isinf(search.scores.to_target[search.best]):  # The quickest all left the target again.
+        search = best_settings(race, entry, "steps", False, SPREADS, starts)
+    settings = search.trials[search.best]
     task = replace(task_of(race, entry), settings={**entry.params, **settings})
-    if measure(task, race.start, TARGET).to_target[0] == steps:
-        return settings, steps
-    tuned = best_settings(race, entry, "steps", False, SPREADS)
-    return tuned.trials[tuned.best], tuned.scores.to_target[tuned.best]
+    steps = measure(task, starts, TARGET).to_target
+    return settings, steps.max(), starts[:, steps.argmax()]
 
 
 def ravines(scenario: Resolved, runner: Runner) -> Progress[Ravines]:
     note = (
         f"The ravine turned by {_angle(scenario):g}°, down to a loss of {TARGET:g} within "
-        f"{STEPS:,} steps. Noise, batches, clipping and schedules are left out. "
-        "Slopes are fitted from k = 30 up."
+        f"{STEPS:,} steps, from the slowest of {len(STARTS)} starts. "
+        "Noise, batches, clipping and schedules are left out. Slopes are fitted from k = 30 up."
     )
-    races, steps = [], []
+    races, steps, starts = [], [], []
     for condition in CONDITIONS:
         race = yield from runner.call(partial(_ravine, scenario, condition))
         runner.admit(race, work_of(race, 1) * len(CONDITIONS), "optimizers")
         results = yield from runner.gather(
             [partial(_quickest, race, entry) for entry in race.optimizers]
         )
-        for run, (settings, _) in enumerate(results):
+        for run, (settings, _, _) in enumerate(results):
             race = with_params(race, run, settings)
         races.append(race)
-        steps.append([count for _, count in results])
-        yield Ravines(scenario, [note], list(races), np.array(steps))
+        steps.append([count for _, count, _ in results])
+        starts.append([start for _, _, start in results])
+        yield Ravines(scenario, [note], list(races), np.array(steps), np.array(starts))

@@ -11,6 +11,7 @@ from descent_lab.compare.ranges import Range, searched_range
 from descent_lab.compare.scores import Scores, joined, measure
 from descent_lab.optimizers.parameters import Parameter
 from descent_lab.optimizers.stopping.status import Status
+from descent_lab.optimizers.task import Task
 from descent_lab.scenario.model import Entry, Resolved
 from descent_lab.scenario.resolve import task_of
 from descent_lab.surfaces.arrays import Floats, Integers
@@ -21,6 +22,7 @@ SPREADS = (0.07, 0.02)
 BUDGET = TRIALS_PER_ROUND * (1 + len(SPREADS))
 FIRST_GUESS = 16
 MARGIN = 4
+FINALISTS = 16
 EDGE = 0.03
 """The share of a range that counts as its edge."""
 
@@ -48,6 +50,17 @@ def _order(scores: Scores, score: str, relief: float) -> Integers:
     return np.lexsort((scores.steps, loss))
 
 
+def _slowest(task: Task, columns: Columns, starts: Floats, target: float) -> Scores:
+    """For each trial, the scores of its worst start."""
+    count, trials = starts.shape[1], max(map(len, columns.values()), default=1)
+    settings = {name: values.repeat(count) for name, values in columns.items()}
+    rows = np.tile(starts, trials) if count * trials > 1 else starts[:, 0]
+    scores = measure(replace(task, settings={**task.settings, **settings}), rows, target)
+    order = np.lexsort((scores.loss.reshape(-1, count), scores.to_target.reshape(-1, count)))
+    worst = order[:, -1] + count * np.arange(trials)
+    return Scores._make(column[worst] for column in scores)
+
+
 @np.errstate(all="ignore")
 def best_settings(
     scenario: Resolved,
@@ -55,9 +68,10 @@ def best_settings(
     score: str,
     in_short: bool = False,
     spreads: tuple[float, ...] = SPREADS,
+    starts: Floats | None = None,
 ) -> Search:
-    """With `in_short`, trials run only a few times as long as the quickest needs. The winner is
-    then a guess, since it may leave the target later.
+    """With `in_short`, trials run only a few times as long as the quickest needs, and the result is
+    the best few, run again in full. With `starts`, a trial is as good as its slowest run from them.
     """
     task, parameters = task_of(scenario, entry), entry.optimizer.parameters
     tunable = [p for p in parameters if p.is_continuous and not p.is_guard]
@@ -66,17 +80,18 @@ def best_settings(
         p.name: dict.fromkeys([entry.params[p.name], *p.choices]) for p in parameters if p.choices
     }
     variants = [dict(zip(options, chosen, strict=True)) for chosen in product(*options.values())]
+    points = np.reshape(scenario.start, (-1, 1)) if starts is None else starts
     trials: list[Trial] = []
     batches: list[Scores] = []
 
-    def attempt(columns: Columns, variant: dict[str, str]) -> None:
+    def attempt(columns: Columns, variant: dict[str, str], is_short: bool = in_short) -> None:
         steps = task.steps
-        if in_short:
+        if is_short:
             quickest = min((batch.to_target.min() for batch in batches), default=FIRST_GUESS)
             steps = int(min(MARGIN * max(quickest, FIRST_GUESS), steps))
         while True:
-            changed = replace(task, settings={**entry.params, **columns, **variant}, steps=steps)
-            scores = measure(changed, scenario.start, scenario.target)
+            changed = replace(task, settings={**entry.params, **variant}, steps=steps)
+            scores = _slowest(changed, columns, points, scenario.target)
             if batches or steps == task.steps or np.isfinite(scores.to_target).any():
                 break
             steps = min(MARGIN * steps, task.steps)
@@ -86,8 +101,8 @@ def best_settings(
             for row in range(len(batches[-1].loss))
         )
 
-    def leaders() -> list[int]:
-        return list(_order(joined(batches), score, task.problem.scale.relief)[:3].tolist())
+    def leaders(count: int = 3) -> list[int]:
+        return list(_order(joined(batches), score, task.problem.scale.relief)[:count].tolist())
 
     random, count = RandomState(0), TRIALS_PER_ROUND // len(variants)
     everywhere = _spread_out(ranges, entry, count, random)
@@ -96,6 +111,11 @@ def best_settings(
     for spread in spreads if ranges else ():
         ahead = [trials[i] for i in leaders()]
         attempt(_around(ahead, ranges, spread, random), {n: str(ahead[0][n]) for n in options})
+    if in_short:
+        finalists = [trials[i] for i in leaders(FINALISTS if ranges else 1)]
+        trials[:], batches[:] = [], []
+        columns = {name: np.array([trial[name] for trial in finalists]) for name in ranges}
+        attempt(columns, {name: str(finalists[0][name]) for name in options}, is_short=False)
     scores, best = joined(batches), leaders()[0]
     edges = [p.name for p in tunable if _is_at_edge(p, ranges[p.name], float(trials[best][p.name]))]
     if score == "steps" and tunable and (lead := tunable[0]).name not in edges:

@@ -312,8 +312,19 @@ def test_only_runs_that_stay_at_the_target_count():
 
 def test_a_ravine_counts_the_steps_of_the_race_that_it_opens():
     result = descent_lab.ravines({"surface": "bowl", "optimizers": ["adadelta"]})
-    for race, steps in zip(result.races, result.steps[:, 0], strict=True):
-        assert (descent_lab.run(race).runs[0].steps_to_target or np.inf) == steps
+    for point, steps in enumerate(result.steps[:, 0]):
+        race = descent_lab.run(result.race_at(0, 0, point))
+        assert (race.runs[0].steps_to_target or np.inf) == steps
+
+
+def test_no_rate_wins_a_ravine_by_a_lucky_hit():
+    """On one start, Adagrad's first step can land on the ravine's axis, however narrow it is."""
+    result = descent_lab.ravines({"surface": "ravine", "optimizers": ["adagrad", "rmsprop"]})
+    turned = descent_lab.ravines({"surface": "bowl", "optimizers": ["adagrad"]})
+    assert turned.slope(0) > 0.5
+    for race, steps in zip(result.races, result.steps, strict=True):
+        runs = descent_lab.run(race.but(start=(-2.9, 0.8))).runs
+        assert all(run.steps_to_target <= 2 * n for run, n in zip(runs, steps, strict=True))
 
 
 @pytest.mark.parametrize("formula", ["(x^2 + y^2 - 1)^2", "|x|^1.5 + y^2", "ln(cosh(50x)) + y^3"])

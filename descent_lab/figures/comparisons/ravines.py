@@ -36,4 +36,6 @@ def panels(result: Ravines) -> list[Figure]:
 
 
 def race_at(result: Ravines, figure: int, trace: int, point: int) -> Resolved:
-    return result.races[point]
+    """A line of theory opens the first run's start."""
+    run = trace if trace < len(result.labels) else 0
+    return result.races[point].but(start=result.starts[point, run])
