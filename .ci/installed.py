@@ -33,6 +33,10 @@ def races_and_exports() -> None:
         for name in ("race.html", "race.csv", "race.json"):
             race.save(name)
     subprocess.run([COMMAND, "lesson", "adam", "lesson.html"], check=True)
+    command = [COMMAND, "export", "race.json", "race.svg"]
+    refusal = subprocess.run(command, capture_output=True, text=True)
+    assert refusal.returncode == 2 and ".[figures]" in refusal.stderr, refusal
+    assert race.paper_figure("surface3d").to_json()
     frame = io.BytesIO()
     Image.new("RGB", (64, 48), "teal").save(frame, "PNG")
     Path("frames").write_bytes(2 * (frame.tell().to_bytes(4, "little") + frame.getvalue()))

@@ -8,13 +8,14 @@ import sys
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any
 
 from descent_lab import api
 from descent_lab.api.comparisons import COMPARISONS, Comparison
 from descent_lab.api.reports import BasinsReport
 from descent_lab.compare.scores import SCORES
 from descent_lab.export.files import write_whole
+from descent_lab.export.text import printable, text_table
 from descent_lab.lessons import builtin_lessons, parse_lesson
 from descent_lab.optimizers import OPTIMIZERS
 from descent_lab.race.stationary import Row
@@ -66,8 +67,12 @@ def _parser() -> argparse.ArgumentParser:
     link = command("link", _link, "Print an address that opens a scenario.", as_json=False)
     link.add_argument("--base-url", default=api.DEFAULT_ADDRESS, help="where the app runs")
     command("list", _list, "List the optimizers, surfaces and lessons.", file=False)
-    export = command("export", _export, "Save a race as .html, .csv or .json.", as_json=False)
-    export.add_argument("out", metavar="OUT")
+    export = command(
+        "export", _export, "Save a race as a page, a table or a figure.", as_json=False
+    )
+    export.add_argument("out", metavar="OUT", help=".html, .csv, .json, .svg, .pdf or .png")
+    export.add_argument("--view", help="of a figure: contour (default), surface3d or loss")
+    export.add_argument("--framing", default="", help='as in a link, such as "camera=60,30,1"')
     export.add_argument("--standings", action="store_true", help="the standings, not the paths")
     lesson = command("lesson", _lesson, "Save lessons as offline pages.", file=False, as_json=False)
     lesson.add_argument("lesson", metavar="LESSON", help='a name, a .toml file, or "all"')
@@ -88,21 +93,6 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _printable(value: object) -> str:
-    text = "-" if value is None else f"{value:.6g}" if isinstance(value, float) else str(value)
-    return "".join(c if c.isprintable() or c == "\n" else " " for c in text)
-
-
-def _print_table(records: Sequence[dict[str, Any]], file: TextIO | None = None) -> None:
-    keys = list(dict.fromkeys(key for record in records for key in record))
-    rows = [
-        keys,
-        *([_printable(record.get(key)).replace("\n", " ") for key in keys] for record in records),
-    ]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    print("\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows), file=file)
-
-
 def _serve(arguments: argparse.Namespace) -> None:
     from descent_lab.ui.server import serve
 
@@ -117,25 +107,14 @@ def _run(arguments: argparse.Namespace) -> None:
     if arguments.json:
         return print(race.to_json().decode())
     surface = surface_of(race.scenario.surface)
-    columns = ("label", "status", "steps", "final_loss", "steps_to_target")
-    _print_table(
-        [
-            {key: row[key] for key in columns}
-            | {
-                "evaluations": sum(v for k, v in row.items() if k.endswith("_evaluations")),
-                "verdict": row["verdict"],
-            }
-            | ({"fit": surface.equation(row)} if isinstance(surface, DataSurface) else {})
-            for row in race.standings()
-        ]
-    )
+    print(race)
     if isinstance(surface, DataSurface):
         points = surface.points
         why = "".join(f" {count:,}: {reason}." for reason, count in points.reasons.items())
         print(f"Fitted to {len(points):,} rows; {points.left_out:,} left out.{why}")
         if best := race.best_fit:
             print(f"{surface.model.best_title}: {surface.equation(best)}")
-    print(_printable(f"\nStationary points. {race.stationary_note}"))
+    print(printable(f"\nStationary points. {race.stationary_note}"))
     return _print_points(race.listing.rows, surface.axes)
 
 
@@ -147,10 +126,10 @@ def _print_points(rows: list[Row], axes: tuple[str, str]) -> None:
         for name, value, form in zip((*axes, "loss"), point, exact or [None] * 3, strict=False):
             is_plain = form is None or form.is_Integer
             record[name] = value if is_plain else f"{form} = {value:.6g}"
-        curvatures = eigenvalues and ", ".join(map(_printable, eigenvalues))
+        curvatures = eigenvalues and ", ".join(map(printable, eigenvalues))
         records.append(record | {"eigenvalues": curvatures})
     if records:
-        _print_table(records)
+        print(text_table(records))
     if len(rows) > len(records):
         print(f"These are the lowest of {len(rows):,}. --json gives all.")
 
@@ -189,7 +168,7 @@ def _list(arguments: argparse.Namespace) -> None:
     if arguments.json:
         return print(json.dumps(catalogue))
     for kind, items in catalogue.items():
-        _print_table([{kind.upper(): item["name"], "": item["summary"]} for item in items])
+        print(text_table([{kind.upper(): item["name"], "": item["summary"]} for item in items]))
         print()
     return None
 
@@ -201,7 +180,9 @@ def _export(arguments: argparse.Namespace) -> None:
         and Path(arguments.out).samefile(arguments.file)
     ):
         raise ScenarioError("OUT", "is the scenario file itself. Choose another name.")
-    api.run(arguments.file).save(arguments.out, standings=arguments.standings)
+    api.run(arguments.file).save(
+        arguments.out, standings=arguments.standings, view=arguments.view, framing=arguments.framing
+    )
 
 
 def _lesson(arguments: argparse.Namespace) -> None:
@@ -232,8 +213,8 @@ def _lesson(arguments: argparse.Namespace) -> None:
 def _tune(arguments: argparse.Namespace) -> None:
     report = api.tuning(arguments.file, arguments.score)
     print(json.dumps(report.tuned.to_dict(), indent=2))
-    _print_table(report.table(), sys.stderr)
-    print(_printable("\n".join(report.notes)), file=sys.stderr)
+    print(text_table(report.table()), file=sys.stderr)
+    print(printable("\n".join(report.notes)), file=sys.stderr)
 
 
 def _compare(comparison: Comparison, arguments: argparse.Namespace) -> None:
@@ -246,8 +227,8 @@ def _compare(comparison: Comparison, arguments: argparse.Namespace) -> None:
     if arguments.json:
         print(result.to_json().decode())
     else:
-        _print_table(result.table())
-        print(_printable("\n".join(result.notes)))
+        print(text_table(result.table()))
+        print(printable("\n".join(result.notes)))
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -258,7 +239,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         arguments.handler(arguments)
         sys.stdout.flush()
     except ScenarioError as error:
-        print(_printable(error), file=sys.stderr)
+        print(printable(error), file=sys.stderr)
         return 2
     except BrokenPipeError:
         # Or Python would complain again as it exits.

@@ -1,8 +1,9 @@
 """Encodes the frames that the player drew as a video or a GIF. Nothing is drawn here."""
 
 import io
+import tempfile
 from collections.abc import Iterator
-from itertools import chain, repeat
+from itertools import repeat
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +15,17 @@ MOST_BYTES = 400_000_000
 MOST_FRAMES = 1000
 LONGEST_SIDE = {"mp4": 2000, "gif": 1200}
 MEDIA_TYPES = {"mp4": "video/mp4", "gif": "image/gif"}
+H264 = {
+    "crf": "18",
+    "preset": "veryfast",
+    "tune": "animation",
+    "profile": "high",
+    # Say which colours these are, or players guess, and guess differently. The curve is sRGB's.
+    "colorspace": "bt709",
+    "color_primaries": "bt709",
+    "color_trc": "iec61966-2-1",
+    "color_range": "tv",
+}
 
 
 def _frames(path: Path, longest_side: int) -> list[Image.Image]:
@@ -44,29 +56,34 @@ def _decoded(frames: list[Image.Image]) -> Iterator[Image.Image]:
 
 
 def _video(frames: list[Image.Image], rate: int, pause: int) -> bytes:
+    """H.264 in 4:2:0 with even sides and its index first, as PowerPoint and QuickTime like it."""
     import av  # Large, and only a worker needs it.
+    from av.video.reformatter import VideoReformatter
 
-    # H.264 in 4:2:0, with even sides, is what PowerPoint and every browser play.
     width, height = (side // 2 * 2 for side in frames[0].size)
-    last, content = frames[-1].convert("RGB"), io.BytesIO()
-    with av.open(content, "w", "mp4") as container:
-        stream = container.add_stream(
-            "libx264", rate, {"crf": "18", "preset": "veryfast", "tune": "animation"}
-        )
-        stream.width, stream.height, stream.pix_fmt = width, height, "yuv420p"
-        # Say which colours these are, or players guess, and guess differently.
-        context = stream.codec_context
-        context.colorspace, context.color_primaries, context.color_trc, context.color_range = (
-            6,
-            1,
-            13,
-            1,
-        )
-        for image in chain(_decoded(frames), repeat(last, pause)):
+    converter = VideoReformatter()
+
+    def pictures() -> Iterator[av.VideoFrame]:
+        for image in _decoded(frames):
             frame = av.VideoFrame.from_ndarray(np.asarray(image)[:height, :width], "rgb24")
-            container.mux(stream.encode(frame))
-        container.mux(stream.encode())
-    return content.getvalue()
+            frame = converter.reformat(
+                frame, format="yuv420p", dst_colorspace="ITU709", dst_color_range="MPEG"
+            )
+            yield frame
+        yield from repeat(frame, pause)
+
+    # The index is moved to the front by reading the file back, so this cannot be done in memory.
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "clip.mp4"
+        with av.open(str(path), "w", options={"movflags": "+faststart+write_colr"}) as container:
+            stream = container.add_stream("libx264", rate, H264)
+            codec = stream.codec_context
+            codec.width, codec.height, codec.pix_fmt = width, height, "yuv420p"
+            for number, frame in enumerate(pictures()):
+                frame.pts = number
+                container.mux(stream.encode(frame))
+            container.mux(stream.encode())
+        return path.read_bytes()
 
 
 def _gif(frames: list[Image.Image], rate: int, pause: int) -> bytes:

@@ -3,16 +3,24 @@
 import html
 import json
 import pprint
+from collections.abc import Callable
+from functools import partial
 from itertools import chain, repeat
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from descent_lab.export import images
 from descent_lab.export.files import as_cell, csv_bytes, records_csv, save
+from descent_lab.export.text import text_table
+from descent_lab.player.framing import camera_in, has_true_heights, zoom_in
 from descent_lab.race.results import Results
 from descent_lab.race.run import Run
+from descent_lab.scenario.errors import ScenarioError
 from descent_lab.scenario.model import Resolved
+from descent_lab.scenario.resolve import surface_of
+from descent_lab.surfaces.data.surface import DataSurface
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -21,6 +29,21 @@ PATH_COLUMNS = ("run", "label", "optimizer", "step", "x", "y", "f", "gradient_no
 
 
 class Race(Results):
+    def __str__(self) -> str:
+        """The standings, as the command prints them."""
+        surface = surface_of(self.scenario.surface)
+        return text_table(
+            [
+                {key: row[key] for key in ("label", "steps", "final_loss", "steps_to_target")}
+                | {
+                    "evaluations": sum(v for k, v in row.items() if k.endswith("_evaluations")),
+                    "verdict": row["verdict"],
+                }
+                | ({"fit": surface.equation(row)} if isinstance(surface, DataSurface) else {})
+                for row in self.standings()
+            ]
+        )
+
     def to_frame(self) -> "pd.DataFrame":
         """One row for each point of each run."""
         import pandas as pd
@@ -73,17 +96,49 @@ class Race(Results):
             f'srcdoc="{html.escape(self.to_html().decode())}"></iframe></div>'
         )
 
-    def save(self, path: str | PathLike[str], *, standings: bool = False) -> None:
-        """Write `.html`, `.csv` or `.json`, by the ending. `standings` replaces the paths."""
-        writers = {".html": self.to_html, ".csv": self.paths_csv, ".json": self.to_json}
+    def paper_figure(self, view: str = "contour", framing: str = "") -> Any:
+        """The Plotly figure that `save` draws. `framing` is as in an address."""
+        from descent_lab.figures.standalone import paper_figure
+
+        framed = zoom_in(framing), camera_in(framing), has_true_heights(framing)
+        return paper_figure(self.scenario, self.runs, view, *framed)
+
+    def save(
+        self,
+        path: str | PathLike[str],
+        *,
+        standings: bool = False,
+        view: str | None = None,
+        framing: str = "",
+    ) -> None:
+        """Write a page, a table or a figure, by the ending.
+
+        `standings` replaces the paths in a table. A figure's `view` is one of `figure`'s.
+        """
+        if standings and view is not None:
+            raise ScenarioError("view", "is for figures, and the standings are a table.")
+
+        def image(kind: str) -> bytes:
+            return images.image(self.paper_figure(view or "contour", framing), kind)
+
+        writers: dict[str, Callable[[], bytes]] = {
+            f".{kind}": partial(image, kind) for kind in images.SCALES
+        }
         if standings:
             writers = {".csv": self.standings_csv, ".json": self.standings_json}
+        elif view is None:
+            page = partial(self.to_html, framing)
+            writers |= {".html": page, ".csv": self.paths_csv, ".json": self.to_json}
         save(path, writers)
 
 
 def _columns(index: int, run: Run) -> tuple[Any, ...]:
     steps, evaluations = np.arange(run.steps + 1), run.trajectory.evaluations.sum(axis=0)
     return index, run.label, run.name, steps, run.x, run.y, run.f, run.gradient_norm, evaluations
+
+
+def figure_json(race: Race, view: str, framing: str) -> bytes:
+    return str(race.paper_figure(view, framing).to_json()).encode()
 
 
 def scenario_json(scenario: Resolved) -> bytes:

@@ -14,3 +14,16 @@ def zoom_in(framing: str) -> View | None:
         return checked_view([float(edge) for edge in edges])
     except (ValueError, ScenarioError):
         return None
+
+
+def camera_in(framing: str) -> tuple[float, float] | None:
+    """The turn and the tilt, in degrees."""
+    try:
+        turn, tilt, _ = map(float, dict(parse_qsl(framing)).get("camera", "").split(","))
+    except ValueError:
+        return None
+    return (turn, tilt) if abs(turn) <= 360 and 0 <= tilt <= 90 else None
+
+
+def has_true_heights(framing: str) -> bool:
+    return ("trueHeights", "true") in parse_qsl(framing)

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from descent_lab.figures import curves, marks, terrain
+from descent_lab.figures.caption import caption
 from descent_lab.player.mathml import mathml
 from descent_lab.player.packing import pack
 from descent_lab.race.convergence import distances
@@ -33,6 +34,7 @@ def scene_part(spec: SurfaceSpec, view: View) -> Part:
     scene = {
         "title": surface.title,
         "formula": mathml(surface.latex),
+        "caption": caption(spec)._asdict(),
         "teaches": BUILTINS[spec.name].teaches if isinstance(spec, NamedSurface) else "",
         "view": view,
         "landscape": landscape,

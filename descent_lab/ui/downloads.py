@@ -18,7 +18,9 @@ def download(
     width: Literal["stretch", "content"] = "stretch",
     type: Literal["secondary", "tertiary"] = "secondary",
     disabled: bool = False,
+    is_figure: bool = False,
 ) -> None:
+    """For a figure, `make` gives Plotly's JSON, and the browser draws the SVG or PDF from it."""
     visit = current_visit()
     if disabled:
         visit.files.pop(name, None)
@@ -26,4 +28,6 @@ def download(
         visit.files[name] = make
     address = f"lab/file/{visit.session}/{name}"
     button = {"label": label, "name": name, "address": address, "type": type, "disabled": disabled}
-    component("download")(key=f"download {name}", data=button, width=width)
+    component("download")(
+        key=f"download {name}", data=button | {"isFigure": is_figure}, width=width
+    )

@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from descent_lab.export.race import Race, scenario_json, scenario_python
+from descent_lab.export.race import Race, figure_json, scenario_json, scenario_python
 from descent_lab.scenario import links
 from descent_lab.scenario.errors import ScenarioError
 from descent_lab.scenario.model import FittedSurface, Resolved
@@ -17,6 +17,7 @@ from descent_lab.ui.visit import Workspace
 
 MOST_ROWS_IN_CODE_BOX = 2000
 MOST_EXPORTED_STEPS = 1_000_000
+FIGURES = {"contour": "Map", "surface3d": "3D", "loss": "Loss"}
 EXPORTS: dict[str, tuple[str, Callable[[Race], bytes]]] = {
     "Offline page (HTML)": ("race.html", Race.to_html),
     "Paths (CSV)": ("paths.csv", Race.paths_csv),
@@ -34,6 +35,21 @@ def menu(label: str, icon: str) -> Any:
 
 def _export(scenario: Resolved, write: Callable[[Race], bytes]) -> bytes:
     return write(Race.of(scenario))
+
+
+def _figures(scenario: Resolved, framing: str, too_long: bool) -> None:
+    view = st.segmented_control(
+        "Figure for a paper",
+        FIGURES,
+        default="contour",
+        format_func=FIGURES.__getitem__,
+        required=True,
+        key="figure_view",
+        width="stretch",
+    )
+    make = partial(_export, scenario, partial(figure_json, view=view, framing=framing))
+    for label, kind in (("Figure (SVG)", "svg"), ("Figure (print to PDF)", "pdf")):
+        download(label, f"{view}.{kind}", make, disabled=too_long, is_figure=True)
 
 
 def _open_file(workspace: Workspace) -> None:
@@ -84,9 +100,10 @@ def race_toolbar(workspace: Workspace, scenario: Resolved, steps: int) -> None:
                     write = partial(write, framing=workspace.watching.framing)
                 too_long = steps > MOST_EXPORTED_STEPS and name in ("paths.csv", "race.json")
                 download(label, name, partial(_export, scenario, write), disabled=too_long)
+            _figures(scenario, workspace.watching.framing, steps > MOST_EXPORTED_STEPS)
             if steps > MOST_EXPORTED_STEPS:
                 st.caption(
-                    f"Paths of over {MOST_EXPORTED_STEPS:,} steps in all are saved with "
-                    "`descent-lab export`."
+                    f"Paths and figures of over {MOST_EXPORTED_STEPS:,} steps in all are saved "
+                    "with `descent-lab export`."
                 )
             st.caption("For a video, GIF or picture, press **Record**.")

@@ -47,10 +47,14 @@ def test_csv_keeps_every_digit_and_no_cell_is_a_formula(race, tmp_path):
     )
 
 
-def test_generated_python_reproduces_the_race(race):
+def test_generated_python_reproduces_the_race_and_prints_its_standings(race, capsys):
     namespace = {}
     exec(scenario_python(race.scenario), namespace)
     assert namespace["race"].to_dict() == race.to_dict()
+    _, *lines = capsys.readouterr().out.splitlines()
+    for line, run in zip(lines, race.runs[::-1], strict=True):
+        assert line.startswith(run.label) and line.endswith(run.verdict)
+        assert f" {run.f[-1]:.6g} " in line and "out_of_steps" not in line
 
 
 @pytest.mark.parametrize("view", ["contour", "surface3d", "loss"])

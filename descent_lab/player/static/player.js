@@ -53,7 +53,7 @@ export class Player {
   };
   /** @type {Manifest | null} */ manifest = null;
   /** @type {Mode} */ mode = "race";
-  title = "";
+  /** @type {Scene["caption"]} */ caption = { name: "", terms: [] };
   /** @type {Promise<unknown>} Updates and recordings take turns. */ #turn = Promise.resolve();
   #isBusy = false;
   #replaysNext = false;
@@ -273,7 +273,7 @@ export class Player {
     const keepsFrame = String(scene.view) === String(lastScene?.view);
     const isNewStage = manifest.lesson?.id !== before?.lesson?.id;
     const isNewTheme = this.root.dataset.theme !== themeName;
-    [this.manifest, this.#parts, this.title] = [manifest, parts, scene.title];
+    [this.manifest, this.#parts, this.caption] = [manifest, parts, scene.caption];
     stage.runs = manifest.runs.map((run) => ({ ...run, path: parts.get(run.part) }));
     if (isNewTheme) this.#setTheme(parts.get(manifest.theme)[themeName], themeName);
     if (scene !== lastScene) {

@@ -80,6 +80,7 @@ type Run = Standing & { path: Path };
 interface Scene {
   title: string;
   formula: string;
+  caption: { name: string; terms: string[] };
   teaches: string;
   view: Box;
   landscape: Figure;

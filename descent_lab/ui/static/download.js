@@ -3,7 +3,7 @@
 const ICON = "M12 4v11m-4.5-4.5L12 15l4.5-4.5M5 16v3h14v-3";
 const ATTEMPTS = 4;
 
-/** @typedef {{label: string, name: string, address: string, type: string, disabled: boolean}} Offer */
+/** @typedef {{label: string, name: string, address: string, type: string, disabled: boolean, isFigure: boolean}} Offer */
 
 /** @type {WeakMap<Element, Offer>} A new connection brings a new address for the same button. */
 const offers = new WeakMap();
@@ -23,6 +23,42 @@ async function fetched(address) {
   return "The server could not be reached. Try again once the page is back.";
 }
 
+/**
+ * Browsers make a PDF only by printing, so the figure gets a page of its own size.
+ * @param {string} drawing
+ * @param {{width: number, height: number}} size
+ */
+async function print(drawing, { width, height }) {
+  document.querySelector(".dl-printed")?.remove();
+  const page = `@page { size: ${width}px ${height}px; margin: 0 } body { margin: 0 } svg { display: block }`;
+  const frame = Object.assign(document.createElement("iframe"), {
+    className: "dl-printed",
+    tabIndex: -1,
+    srcdoc: `<!doctype html><title>figure</title><style>${page}</style>${drawing}`,
+  });
+  frame.style.cssText = "position: fixed; width: 0; height: 0; border: 0";
+  await new Promise((onload) => document.body.append(Object.assign(frame, { onload })));
+  frame.contentWindow?.print();
+}
+
+/**
+ * @param {Blob} file
+ * @param {Offer} offer
+ */
+async function deliver(file, { name, isFigure }) {
+  if (isFigure) {
+    const figure = JSON.parse(await file.text());
+    const { width, height } = figure.layout;
+    const options = { format: "svg", width, height, imageDataOnly: true };
+    const drawing = await Plotly.toImage(figure, options);
+    if (name.endsWith(".pdf")) return print(drawing, options);
+    file = new Blob([drawing], { type: "image/svg+xml" });
+  }
+  const href = URL.createObjectURL(file);
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
 /** @param {HTMLElement} root */
 async function save(root) {
   const [button, problem] = root.children;
@@ -31,14 +67,12 @@ async function save(root) {
   button.setAttribute("aria-busy", "true");
   problem.textContent = "";
   const file = await fetched(() => offer().address);
+  const refusal =
+    typeof file === "string"
+      ? file
+      : await deliver(file, offer()).catch(() => "This browser could not draw the figure.");
   button.removeAttribute("aria-busy");
-  if (typeof file === "string") {
-    problem.textContent = `Nothing was saved. ${file}`;
-    return;
-  }
-  const href = URL.createObjectURL(file);
-  Object.assign(document.createElement("a"), { href, download: offer().name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  if (refusal) problem.textContent = `Nothing was saved. ${refusal}`;
 }
 
 /** @param {HTMLElement} parent */

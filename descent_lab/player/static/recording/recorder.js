@@ -6,6 +6,10 @@ import { Film } from "./film.js";
 
 const LONGEST_SECONDS = 30;
 const FINAL_PAUSE_SECONDS = 1.5;
+/** Level 4 of H.264, which every player decodes, holds 1920 × 1080. */
+const MOST_PIXELS = 2_000_000;
+/** Between them, the page paints and takes input. */
+const FRAMES_AT_ONCE = 30;
 const FORMATS = {
   mp4: { title: "Video (MP4)", rate: 30, longestSide: 1600, frameType: "image/jpeg" },
   gif: { title: "Looping GIF", rate: 20, longestSide: 1000, frameType: "image/png" },
@@ -31,10 +35,11 @@ export class Recorder {
         { type: "button", class: "dl-button", onclick: () => this.#run(make, ending) },
         title,
       );
-    const still = async (/** @type {Film} */ film) => {
-      await film.prepare(2 * devicePixelRatio);
-      return film.frame(player.clock.time, "image/png");
-    };
+    const still = (/** @type {Film} */ film) =>
+      player.borrow(async () => {
+        await film.prepare(2 * devicePixelRatio);
+        return film.frame(player.clock.time, "image/png");
+      });
     const clips = /** @type {(keyof typeof FORMATS)[]} */ (encoder ? Object.keys(FORMATS) : []);
     this.dialog = h(
       "dialog",
@@ -88,10 +93,9 @@ export class Recorder {
     this.#report("Preparing…");
     try {
       await this.player.layers?.finished(signal);
-      const file = await this.player.borrow(() =>
-        make(new Film(panes, this.player.stage, this.player.title), signal),
-      );
-      download(file, `race.${ending}`);
+      const { player } = this;
+      const film = await player.borrow(async () => new Film(panes, player.stage, player.caption));
+      download(await make(film, signal), `race.${ending}`);
       this.#status.textContent = `Saved as race.${ending}.`;
     } catch (error) {
       this.#status.textContent = `Nothing was saved. ${/** @type {Error} */ (error).message}`;
@@ -118,19 +122,36 @@ export class Recorder {
    */
   async #clip(film, format, signal) {
     const { rate, longestSide, frameType } = FORMATS[format];
-    const { clock } = this.player;
-    await film.prepare(Math.min(longestSide / Math.max(...film.size), 2));
+    const { player } = this;
+    const { clock } = player;
+    const [width, height] = film.size;
+    const ratio = Math.min(
+      longestSide / Math.max(width, height),
+      Math.sqrt(MOST_PIXELS / (width * height)),
+      2,
+    );
     const count = Math.max(Math.ceil(Math.min(clock.duration, LONGEST_SECONDS) * rate), 1);
-    const body = [];
-    for (let i = 0; i <= count; i++) {
-      signal.throwIfAborted();
-      const time = i === count ? clock.steps : clock.timeAfter((clock.duration * i) / count);
-      if (await this.player.followAt(time)) await film.retake(this.player.contour);
-      const frame = await film.frame(time, frameType);
-      body.push(Uint32Array.of(frame.size), frame);
-      this.#report("Drawing frames…", i / count);
-    }
-    this.#report("Encoding…");
+    const body = await player.borrow(async () => {
+      const { zoom } = player.framing;
+      const frames = [];
+      await film.prepare(ratio);
+      try {
+        for (let i = 0; i <= count; i++) {
+          signal.throwIfAborted();
+          const time = i === count ? clock.steps : clock.timeAfter((clock.duration * i) / count);
+          if (await player.followAt(time)) await film.prepare(ratio);
+          const frame = film.frame(time, frameType);
+          frames.push(Uint32Array.of(frame.size), frame);
+          if (i % FRAMES_AT_ONCE) continue;
+          this.#report("Drawing frames…", i / count);
+          await new Promise((resume) => setTimeout(resume));
+        }
+      } finally {
+        await player.reframe({ zoom });
+      }
+      return frames;
+    });
+    this.#report("Encoding…", 1);
     const address = `${this.encoder}?format=${format}&rate=${rate}&pause=${Math.round(FINAL_PAUSE_SECONDS * rate)}`;
     const frames = new Blob(body, { type: "application/x-frames" });
     return request(address, { method: "POST", body: frames, signal }, (clip) => clip.blob());

@@ -1,0 +1,1 @@
+"""Figures for print: all of lines and text, and readable in grey."""
