@@ -1,33 +1,20 @@
 """How well each row of a batch did: its final loss, and its steps to a target."""
 
-from typing import NamedTuple
-
 import numpy as np
 from numpy.typing import ArrayLike
 
 from descent_lab.compare.result import Record, as_count
-from descent_lab.optimizers.engine.batches import descend
-from descent_lab.optimizers.stopping.rounding import true_losses
 from descent_lab.optimizers.stopping.status import Status
-from descent_lab.optimizers.stopping.verdicts import has_failed, holds_target
 from descent_lab.optimizers.task import Task
 from descent_lab.scenario import validation as check
+from descent_lab.scenario.finish import Finish, finish
 from descent_lab.scenario.model import Resolved
 from descent_lab.scenario.resolve import has_minimum
-from descent_lab.surfaces.arrays import Floats, Integers
 
 SCORES = ("loss", "steps")
 
 
-class Scores(NamedTuple):
-    status: Integers
-    loss: Floats
-    """Infinite for a run that blew up or fell into a hole."""
-    steps: Integers
-    to_target: Floats
-    """Infinite for a run that never got there or did not stay, as is the next."""
-    evaluations_to_target: Floats
-
+class Scores(Finish):
     def record(self, row: int) -> Record:
         loss = self.loss[row]
         return {
@@ -41,14 +28,8 @@ def joined(batches: list[Scores]) -> Scores:
     return Scores(*map(np.concatenate, zip(*batches, strict=True)))
 
 
-@np.errstate(all="ignore")
 def measure(task: Task, starts: ArrayLike, target: float) -> Scores:
-    outcome = descend(task, np.asarray(starts, dtype=float), target)
-    loss, is_sound = np.full(len(outcome.steps), np.inf), ~has_failed(outcome.verdict)
-    loss[is_sound] = true_losses(task.problem, outcome.point[:, is_sound])
-    holds = holds_target(outcome.verdict, loss, target)
-    to_target, spent = np.where(holds, [outcome.first_touch, outcome.evaluations_to_touch], np.inf)
-    return Scores(outcome.status, loss, outcome.steps, to_target, spent)
+    return Scores(*finish(task, starts, target))
 
 
 def sensible_score(scenario: Resolved, score: str) -> tuple[str, list[str]]:

@@ -18,6 +18,7 @@ from descent_lab.player.parts import Part, run_part
 from descent_lab.race.results import Results
 from descent_lab.scenario.resolve import surface_of
 
+STYLES = ("player.css", "playback/standings.css")
 MOST_INSPECTED_STEPS = 200_000
 """Over all runs of a race. The shortest runs are served first."""
 
@@ -70,7 +71,7 @@ def page(title: str, stages: Sequence[dict[str, Any]], shelf: dict[str, bytes]) 
     shell = Template((assets.STATIC / "offline.html").read_text(encoding="utf-8"))
     return shell.substitute(
         title=html.escape(title),
-        style=assets.files()["player.css"].decode(),
+        style="".join(assets.files()[name].decode() for name in STYLES),
         race=_held("race", pack({"stages": stages, "parts": shelf})),
         **_scripts(),
     ).encode()

@@ -101,7 +101,7 @@ def _resolved_here(scenario: Scenario) -> Resolved:
 def _resolved_by_workers(scenario: Scenario, tick: Callable[[], object]) -> Resolved:
     """The runs are dealt out, since each one's rate is chosen alone."""
     entries = list(scenario.optimizers)
-    open_rates = sum((e.optimizer.defaults | dict(e.params)).get("lr", 0) is None for e in entries)
+    open_rates = sum(entry.has_open_rate for entry in entries)
     count = min(open_rates, jobs.cores()) or 1
     if count > 1 and isinstance(scenario.surface, TypedSurface):
         jobs.warm_up()  # While they start, one frames and proves the formula for all.
@@ -131,7 +131,10 @@ def resolved(scenario: Scenario, tick: Callable[[], object]) -> Resolved:
 
 def one_by_one(race: Resolved) -> list[Resolved]:
     """A race for each run."""
-    return [race.model_copy(update={"optimizers": (entry.anonymous,)}) for entry in race.optimizers]
+    return [
+        race.model_copy(update={"rates": None, "optimizers": (entry.anonymous,)})
+        for entry in race.optimizers
+    ]
 
 
 def _path(alone: Resolved, points: int) -> Part:
@@ -148,10 +151,12 @@ def prepare(
     held: dict[str, Part],
     tick: Callable[[], object],
     with_paths: bool = True,
+    source: Scenario | None = None,
 ) -> Prepared:
     """`held` has the parts of this visitor's last race, which the shared cache may have dropped.
 
     Parts made of a visitor's own data are never shared, so they are freed with the visit.
+    `source` is what the race was resolved from.
     """
     spec, wanted = race.surface, {}
 
@@ -182,7 +187,7 @@ def prepare(
     parts = _obtain(wanted, held, race, tick)
     return Prepared(
         race,
-        race_manifest(race, runs, [parts[key] for key in runs]) | keys,
+        race_manifest(race, runs, [parts[key] for key in runs], source or race) | keys,
         parts,
         parts[typeset].facts["mathml"],
     )

@@ -11,8 +11,10 @@ from descent_lab.player.packing import pack
 from descent_lab.player.parts import Part, contour_part, scene_part
 from descent_lab.player.points import points_part
 from descent_lab.player.probe import probe_part
+from descent_lab.race.rates import rates_in_force
 from descent_lab.race.run import labels_of, rank
-from descent_lab.scenario.model import Resolved
+from descent_lab.scenario.automatic import reopened
+from descent_lab.scenario.model import Resolved, Scenario
 from descent_lab.surfaces.view import View
 
 POINTS_PER_RACE = 400_004
@@ -50,7 +52,10 @@ def scenery_keys(
     }
 
 
-def race_manifest(scenario: Resolved, keys: Sequence[str], parts: Sequence[Part]) -> dict[str, Any]:
+def race_manifest(
+    scenario: Resolved, keys: Sequence[str], parts: Sequence[Part], source: Scenario | None = None
+) -> dict[str, Any]:
+    """`source` is what the scenario was resolved from, if that is at hand."""
     facts = [part.facts for part in parts]
     order = sorted(range(len(facts)), key=lambda i: rank(facts[i]["standing"]))
     steps = max(fact["standing"]["steps"] for fact in facts)
@@ -65,6 +70,7 @@ def race_manifest(scenario: Resolved, keys: Sequence[str], parts: Sequence[Part]
         "start": scenario.start,
         "steps": steps,
         "target": scenario.target,
+        "rates": rates_in_force(source or reopened(scenario), labels),
         "runs": runs,
         "axes": curves.race_axes(facts),
     }

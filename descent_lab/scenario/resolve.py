@@ -26,6 +26,8 @@ from descent_lab.scenario.model import (
     TypedSurface,
 )
 from descent_lab.scenario.problem import DataProblem, SurfaceProblem
+from descent_lab.scenario.tuned_rate import tuned_rate
+from descent_lab.scenario.validation import Model
 from descent_lab.scenario.version1 import proposed_by_first_release
 from descent_lab.surfaces.builtin import BUILTINS
 from descent_lab.surfaces.data.models import MODELS
@@ -91,10 +93,10 @@ def formula_of(spec: NamedSurface | TypedSurface) -> Formula:
 
 
 def _remembered(compute: Callable[..., T]) -> Callable[..., T]:
-    """Caches by the surface's text, so that an entry does not keep a visitor's data alive."""
+    """Caches by a model's text, so that an entry does not keep a visitor's data alive."""
 
     def key(*arguments: object) -> tuple[object, ...]:
-        return compute, *(repr(one) if isinstance(one, SurfaceSpec) else one for one in arguments)
+        return compute, *(repr(one) if isinstance(one, Model) else one for one in arguments)
 
     return cached(_ANSWERS, key=key, lock=_LOCK)(compute)
 
@@ -137,8 +139,12 @@ def resolve(scenario: Scenario) -> Resolved:
         raise ScenarioError("start", f"the surface has no value at ({start[0]:g}, {start[1]:g}).")
     for entry in scenario.optimizers:
         params = entry.optimizer.defaults | dict(entry.params)
-        if params.get("lr", 0) is None:
-            params["lr"] = chosen_rate(entry.optimizer, spec, entry.batch_size)
+        if entry.has_open_rate:
+            params["lr"] = (
+                scenario.rates
+                if isinstance(scenario.rates, float)
+                else chosen_rate(entry.optimizer, spec, entry.batch_size)
+            )
         entries.append(entry.model_copy(update={"params": frozendict(params)}))
     target = scenario.target
     if target is None:
@@ -146,10 +152,31 @@ def resolve(scenario: Scenario) -> Resolved:
             problem_of(spec), surface.start, _bottom(spec), isinstance(spec, FittedSurface)
         )
     view = scenario.view or surface.view.holding(*start)
-    return Resolved.from_dict(
+    race = Resolved.from_dict(
         dict(scenario)
         | {"surface": spec, "start": start, "view": view, "target": target, "optimizers": entries}
     )
+    if scenario.rates != "tuned":
+        return race
+    return race.but(
+        optimizers=[
+            _tuned(race, entry) if given.has_open_rate else entry
+            for given, entry in zip(scenario.optimizers, race.optimizers, strict=True)
+        ]
+    )
+
+
+def _tuned(race: Resolved, entry: Entry) -> Entry:
+    alone = race.model_copy(update={"view": None, "optimizers": (entry.anonymous,)})
+    return entry.model_copy(
+        update={"params": frozendict({**entry.params, "lr": _tuned_rate(alone)})}
+    )
+
+
+@_remembered
+def _tuned_rate(alone: Resolved) -> float:
+    task = task_of(alone, alone.optimizers[0])
+    return tuned_rate(task, alone.start, alone.target, has_minimum(alone.surface))
 
 
 def task_of(resolved: Resolved, entry: Entry) -> Task:

@@ -40,11 +40,23 @@ def parse_json(content: bytes, field: str) -> Any:
         raise
     except (RecursionError, ValueError):
         raise ScenarioError(field, "nests too deeply, or holds an absurdly long number.") from None
-    # A saved race holds its scenario.
+    if _are_standings(given):
+        raise ScenarioError(
+            field,
+            "holds a race's standings, which cannot be run again. Open its scenario file, "
+            'or the export "Paths and parts (JSON)".',
+        )
+    # A saved race or comparison holds its scenario.
     return (
         given["scenario"]
-        if isinstance(given, dict) and given.keys() >= {"scenario", "runs"}
+        if isinstance(given, dict) and "scenario" in given and given.keys() & {"runs", "table"}
         else given
+    )
+
+
+def _are_standings(given: object) -> bool:
+    return isinstance(given, list) and any(
+        isinstance(row, dict) and "final_loss" in row for row in given[:1]
     )
 
 

@@ -187,7 +187,7 @@ def compare_page() -> None:
     panels = job.panels or Part(pack([]), {})
     parts = {"theme": theme_part(), assets.digest(panels.content): panels}
     content = dict(zip(("theme", "panels"), parts, strict=True))
-    bridge.show("gallery", content, parts, workbench.place_of(race.scenario, parts, study=name))
+    bridge.show("gallery", content, parts, workbench.place_of(bench, parts, study=name))
     if job.pending:
         job.advance(_progress_bar(status))
         st.rerun()

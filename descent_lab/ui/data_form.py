@@ -6,7 +6,7 @@ from descent_lab.scenario.model import FittedSurface
 from descent_lab.surfaces.data.models import MODELS
 from descent_lab.ui.fields import Field, choice, field
 from descent_lab.ui.preview import SETTINGS
-from descent_lab.ui.visit import Upload
+from descent_lab.ui.workspace import Upload
 
 FOR_THE_SCALE = "Standardise x: switched on, since x's scale would make the loss a narrow ravine"
 

@@ -1,23 +1,25 @@
 """Turns what a user did in the form or the player into the next scenario."""
 
+import re
 from contextlib import suppress
 from typing import Any
 
 from descent_lab.scenario import validation as check
+from descent_lab.scenario.automatic import opened
 from descent_lab.scenario.errors import ScenarioError
 from descent_lab.scenario.model import Scenario, TypedSurface, checked_view
 from descent_lab.surfaces.builtin import BUILTINS
-from descent_lab.surfaces.data.numbers import decimal_marks
 from descent_lab.ui import uploads
-from descent_lab.ui.visit import Workspace
+from descent_lab.ui.openings import opening_rate
+from descent_lab.ui.paths import holder_of
+from descent_lab.ui.typed import read_typed
+from descent_lab.ui.workspace import Edited, Workspace
 
 FIRST_FORMULA = "x^2 + a y^2 + 2 sin(2x)"
-TEXT_KEYS = {"label", "colour", "formula", "name", "model", "line_search", "variant"}
-OFF_AT_ZERO = {"clip", "batch_size"}
 
 
 def apply(bench: Workspace, edit: dict[str, Any]) -> None:
-    """Raises ScenarioError and leaves the scenario alone if the edit is bad."""
+    """A bad value leaves the race alone, and stays with its field as a refusal."""
     watching, action = bench.watching, edit.get("action")
     if action == "zoom":
         watching.framing = edit.get("framing") or ""
@@ -34,121 +36,148 @@ def apply(bench: Workspace, edit: dict[str, Any]) -> None:
             if edit["mode"] == "inspect"
             else None
         )
+    elif action == "undo":
+        bench.travel(bench.past, bench.future)
+    elif action == "redo":
+        bench.travel(bench.future, bench.past)
     elif action == "remove":
-        bench.replace(
-            bench.scenario.but(
-                optimizers=[e for i, e in enumerate(bench.scenario.optimizers) if i != edit["run"]]
-            )
-        )
+        with bench.editing(Edited()):
+            kept = [entry for entry in bench.scenario.optimizers if entry.id != edit["run"]]
+            bench.change(scenario=bench.scenario.but(optimizers=kept))
+    elif action == "upload":
+        with bench.editing(Edited("upload")):
+            surface = uploads.opened(bench, edit["name"], edit["content"])
+            bench.change(scenario=on_surface(bench.scenario, surface))
     elif action == "set":
-        bench.error, bench.notice, bench.edited_path = None, None, edit["path"]
-        _set(bench, edit["path"].split("/"), edit.get("value"))
+        path, value = edit["path"], edit.get("value")
+        with bench.editing(Edited(path, value, edit.get("gesture"))):
+            bench.change(scenario=_set(bench, path.split("/"), value))
 
 
-def _set(bench: Workspace, path: list[str], value: Any) -> None:
+def _set(bench: Workspace, path: list[str], value: Any) -> Scenario:
     scenario = bench.scenario
-    draft = scenario.draft()
+    surface = scenario.draft()["surface"]
     match path:
         case ["add"]:
-            bench.scenario = scenario.but(optimizers=[*scenario.optimizers, value])
-        case ["undo"]:
-            bench.scenario = bench.earlier.pop() if bench.earlier else scenario
-            bench.upload, bench.wants_upload = None, False
+            return scenario.but(optimizers=[*scenario.optimizers, value])
+        case ["rates"]:
+            return _at_rates(scenario, _one_rate(bench) if value == "one" else value)
+        case ["rate"]:
+            return _at_rates(scenario, read_typed("lr", value) or _one_rate(bench))
         case ["surface"] if isinstance(value, str):
             kind, _, name = value.partition(":")
-            bench.wants_upload, bench.upload = kind == "upload", None
-            if kind != "upload":
-                bench.replace(on_surface(scenario, {kind: name or FIRST_FORMULA}))
-        case ["as_formula"] if bench.shown and "name" in draft["surface"]:
-            builtin = BUILTINS[draft["surface"]["name"]]
-            bench.replace(
-                bench.shown.but(
-                    surface={
+            bench.change(wants_upload=kind == "upload", upload=None)
+            return (
+                scenario
+                if kind == "upload"
+                else on_surface(scenario, {kind: name or FIRST_FORMULA})
+            )
+        case ["as_formula"] if "name" in surface:
+            builtin, race = BUILTINS[surface["name"]], bench.race
+            letters = builtin.letters(surface["params"])
+            # A typed surface has another start of its own, for which other rates would be chosen.
+            runs = (scenario if isinstance(scenario.rates, float) else race).optimizers
+            return Scenario.from_dict(
+                dict(race)
+                | {
+                    "surface": {
                         "formula": builtin.formula,
                         "variables": ("x", "y"),
-                        "params": builtin.letters(draft["surface"]["params"]),
-                    }
-                )
+                        "params": letters,
+                    },
+                    "optimizers": runs,
+                }
             )
         case ["surface", "formula"]:
-            # The text alone decides the variables. Sliders that it still has keep their values.
-            surface = dict(TypedSurface.read({"formula": value}, "surface"))
-            earlier = draft["surface"].get("params", {}) if "formula" in draft["surface"] else {}
-            surface["params"] = {
-                name: earlier.get(name, default) for name, default in surface["params"].items()
-            }
-            bench.replace(on_surface(scenario, surface))
+            return _on_formula(bench, value)
         case ["surface", "model" | "standardise" as key]:
-            bench.replace(on_surface(scenario, draft["surface"] | {key: value}))
-        case ["upload", key] if bench.upload:
-            bench.replace(on_surface(scenario, uploads.changed(bench, bench.upload, key, value)))
+            return on_surface(scenario, surface | {key: value})
+        case ["upload", key] if upload := bench.state.upload:
+            return on_surface(scenario, uploads.changed(bench, upload, key, value))
         case ["propose"]:
-            bench.replace(on_surface(scenario, draft["surface"]))
-        case _:
-            bench.scenario = Scenario.from_dict(_with_value(bench, draft, path, value))
+            return on_surface(scenario, surface)
+    return _with_value(bench, path, value)
+
+
+def _at_rates(scenario: Scenario, rates: object) -> Scenario:
+    """For all runs, also those that had a rate of their own."""
+    return scenario.but(rates=rates, optimizers=[e.without_rate() for e in scenario.optimizers])
+
+
+def _one_rate(bench: Workspace) -> float | None:
+    """The gentlest of the rates on show, with which no run is likely to blow up."""
+    if isinstance(bench.scenario.rates, float):
+        return bench.scenario.rates
+    rates = (entry.params["lr"] for entry in bench.race.optimizers if entry.needs_rate)
+    return opening_rate(bench.scenario.surface) or min(rates, default=None)
 
 
 def on_surface(scenario: Scenario, surface: dict[str, Any]) -> Scenario:
-    """The start, view, target and rates belonged to the old surface: leave them open again."""
+    """The start, view, target and rates belonged to the old surface. A rule for rates stays."""
     draft = scenario.draft()
     draft.update(surface=surface, start=None, view=None, target=None)
     for entry in draft["optimizers"]:
         entry["params"].pop("lr", None)
         if "data" not in surface:
             entry.pop("batch_size", None)
-    return Scenario.from_dict(draft)
+    moved = Scenario.from_dict(draft)
+    return moved if isinstance(moved.rates, str) else moved.but(rates=opening_rate(moved.surface))
 
 
-def _with_value(
-    bench: Workspace, draft: dict[str, Any], path: list[str], value: Any
-) -> dict[str, Any]:
-    shown = bench.shown.draft() if bench.shown else draft
+def _on_formula(bench: Workspace, text: object) -> Scenario:
+    """The text alone decides the variables. While they stay, so does what the user has set."""
+    scenario, typed = bench.scenario, TypedSurface.read({"formula": text}, "surface")
+    earlier = scenario.surface
+    if not isinstance(earlier, TypedSurface):
+        return on_surface(scenario, dict(typed))
+    sliders = {name: earlier.params.get(name, default) for name, default in typed.params.items()}
+    surface = dict(typed) | {"params": sliders}
+    if typed.variables != earlier.variables:
+        return on_surface(scenario, surface)
+    keeps_view = _without_numbers(typed.formula) == _without_numbers(earlier.formula)
+    kept = opened(scenario.but(surface=surface), ["target"] if keeps_view else ["target", "view"])
+    try:
+        bench.resolve(kept)
+    except ScenarioError as error:
+        if error.field != "start":
+            raise
+        return opened(kept, ["start", "view"])
+    return kept
+
+
+def _without_numbers(formula: str) -> str:
+    return re.sub(r"[\d.\s*]+", "", formula)
+
+
+def _with_value(bench: Workspace, path: list[str], value: Any) -> Scenario:
+    draft, shown = bench.scenario.draft(), bench.race.draft()
     if path[0] in ("start", "view", "surface"):
         # A slider reshapes the surface; it must not also move the frame or the start.
-        draft |= {
-            key: draft.get(key, shown.get(key))
-            for key in ("start", "view")
-            if path[0] in (key, "surface")
-        }
+        draft |= {key: shown[key] for key in ("start", "view") if path[0] in (key, "surface")}
     if path == ["start"]:
         # Moved on the map, which must stay still. A typed start may widen a proposed view.
-        draft.setdefault("view", shown.get("view"))
+        draft["view"] = shown["view"]
     if path[0] == "surface":
         draft["target"] = None
         draft["surface"].pop("frame", None)
-    # A formula's slider may have any name, even that of another setting.
-    setting = "" if path[:2] == ["surface", "params"] else path[-1]
-    if isinstance(value, str) and setting not in TEXT_KEYS:
-        value = (
-            [_typed(item) for item in value.replace(";", " ").replace(", ", " ").split()]
-            if setting == "candidates"
-            else _typed(value)
-        )
-    if value == "" or (value == 0 and setting in OFF_AT_ZERO):
-        value = None
     try:
-        holder = draft
-        for key in path[:-1]:
-            holder = holder[int(key)] if isinstance(holder, list) else holder.setdefault(key, {})
-        if path[-2:] == ["schedule", "name"]:
-            warmup = holder.get("warmup", 0)
-            holder.clear()
-            holder["warmup"] = warmup
-        holder[int(path[-1]) if isinstance(holder, list) else path[-1]] = value
-        for entry in draft["optimizers"]:
-            if entry.get("schedule") == {"name": "constant", "warmup": 0}:
-                del entry["schedule"]
-    except (IndexError, ValueError, AttributeError, TypeError):
-        raise ScenarioError("/".join(path)[:80], "is no longer part of this race.") from None
-    return draft
-
-
-def _typed(text: str) -> Any:
-    """A number however it was typed, or else the text, for the scenario to refuse by name."""
-    text = text.strip().replace("−", "-")
-    if text.casefold() in ("", "auto", "off", "all"):
-        return None
-    # 0,05 can only be a decimal, but 1,000 is left for the user to spell out.
-    with suppress(ValueError):
-        return float(text.replace(",", ".") if decimal_marks(text) == {","} else text)
-    return text
+        holder, key = holder_of(draft, path)
+    except LookupError:
+        raise ScenarioError("input", "is for something that is no longer in this race.") from None
+    if path[-2:] == ["schedule", "name"]:
+        for setting in holder.keys() - {"warmup"}:
+            del holder[setting]
+    # A formula's slider may have any name, even that of another setting.
+    holder[key] = read_typed("" if path[:2] == ["surface", "params"] else path[-1], value)
+    scenario = Scenario.from_dict(draft)
+    plain = {"name": "constant", "warmup": 0}
+    return (
+        scenario.but(
+            optimizers=[
+                entry.model_copy(update={"schedule": None}) if entry.schedule == plain else entry
+                for entry in scenario.optimizers
+            ]
+        )
+        if "schedule" in path
+        else scenario
+    )

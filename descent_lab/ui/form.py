@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from descent_lab.figures.looks import looks_of
+from descent_lab.figures.looks import Look, looks_of
 from descent_lab.optimizers import OPTIMIZERS
 from descent_lab.optimizers.engine.schedules import DECAYS, WARMUP
-from descent_lab.optimizers.parameters import Parameter
+from descent_lab.optimizers.parameters import RATE, RHO, Parameter
 from descent_lab.player.mathml import mathml
 from descent_lab.race.run import labels_of
 from descent_lab.scenario.model import (
@@ -14,15 +14,18 @@ from descent_lab.scenario.model import (
     FittedSurface,
     NamedSurface,
     Resolved,
+    Scenario,
     TypedSurface,
     letter_sliders,
 )
 from descent_lab.surfaces.builtin import BUILTINS, Slider
 from descent_lab.surfaces.data.models import MODELS
 from descent_lab.surfaces.data.points import DATASETS
+from descent_lab.surfaces.errors import listing
 from descent_lab.ui import data_form
 from descent_lab.ui.fields import Field, choice, field
-from descent_lab.ui.visit import Workspace
+from descent_lab.ui.refusals import Section, mark_refused, message_of
+from descent_lab.ui.workspace import Workspace
 
 SURFACE_OPTIONS = [
     *(("Built in", f"name:{name}", builtin.title) for name, builtin in BUILTINS.items()),
@@ -33,8 +36,16 @@ SURFACE_OPTIONS = [
 OPTIMIZER_OPTIONS = [
     (optimizer.family, name, optimizer.title) for name, optimizer in OPTIMIZERS.items()
 ]
+RATE_RULES = {
+    "one": ("One for all", "The same rate, so only the methods differ."),
+    "tuned": ("Each tuned", "Each at its fastest from this start."),
+    "chosen": ("Each chosen", "Each gentle: a clear picture, not a contest."),
+}
 SHORT_NAMES = {
     "lr": "rate",
+    "beta1": "momentum β₁",
+    "beta2": "smoothing β₂",
+    "eps": "guard ε",
     "line_search": "search",
     "weight_decay": "decay",
     "dfp_weight": "DFP share",
@@ -52,7 +63,9 @@ def _stretched(span: tuple[float, float], value: Any, is_log: bool) -> tuple[flo
 def _parameter(prefix: str, parameter: Parameter, value: Any) -> Field:
     path, label = (
         f"{prefix}/{parameter.name}",
-        SHORT_NAMES.get(parameter.name, parameter.name.replace("_", " ")),
+        "smoothing ρ"
+        if parameter is RHO
+        else SHORT_NAMES.get(parameter.name, parameter.name.replace("_", " ")),
     )
     if parameter.kind == "choice":
         return choice(
@@ -106,15 +119,8 @@ def _formula_fields(spec: TypedSurface, is_refused: bool) -> list[Field]:
     ]
 
 
-def _refusal(bench: Workspace) -> dict[str, Any] | None:
-    if not (error := bench.error):
-        return None
-    # The offers are buttons here, so the message leaves them out.
-    message = f"{error.field}: {error.problem}"
-    return {"path": bench.edited_path, "message": message, "offers": error.offers}
-
-
-def _surface_section(bench: Workspace, race: Resolved, derivatives: list[str]) -> dict[str, Any]:
+def _surface_section(bench: Workspace, race: Resolved, derivatives: list[str]) -> Section:
+    state = bench.state
     spec, fields, more, axes = race.surface, [], [], ("x", "y")
     typeset = [
         field(f"derivative/{i}", "math", name, markup)
@@ -129,20 +135,20 @@ def _surface_section(bench: Workspace, race: Resolved, derivatives: list[str]) -
         more = [field("as_formula", "button", "Edit as a formula", None), *typeset]
     elif isinstance(spec, TypedSurface):
         chosen, axes = "formula", spec.parsed.variables
-        is_refused = bool(bench.error) and bench.edited_path == "surface/formula"
+        is_refused = "surface/formula" in state.refusals
         fields = [*_formula_fields(spec, is_refused), *typeset]
     else:
         chosen = f"data:{spec.data}" if isinstance(spec.data, str) else "upload"
         fields = data_form.fit_fields(spec)
         first, second = MODELS[spec.model].axes
         axes = first.split()[-1], second.split()[-1]
-    if bench.upload:
-        fields = data_form.upload_fields(bench.upload)
-    elif bench.wants_upload:
+    if state.upload:
+        fields = data_form.upload_fields(state.upload)
+    elif state.wants_upload:
         fields = []
     labels = f"start {axes[0]}", axes[1]
     start = [
-        field(f"start/{i}", "text", name, f"{value:.10g}", half=True)
+        field(f"start/{i}", "text", name, f"{value:.10g}", half=True, name=f"start {axes[i]}")
         for i, (name, value) in enumerate(zip(labels, race.start, strict=True))
     ]
     view = [
@@ -153,13 +159,14 @@ def _surface_section(bench: Workspace, race: Resolved, derivatives: list[str]) -
         "surface",
         "choice",
         "Surface",
-        "upload" if bench.wants_upload else chosen,
+        "upload" if state.wants_upload or state.upload else chosen,
         options=SURFACE_OPTIONS,
     )
     propose = field("propose", "button", "Reset the view, start and rates", None)
     return {
         "id": "surface",
         "title": "Surface",
+        "history": {"undo": bool(bench.past), "redo": bool(bench.future)},
         "fields": [picker, *fields, *start],
         "more": [*view, propose, *more],
     }
@@ -201,17 +208,42 @@ def _extras(prefix: str, entry: Entry) -> list[Field]:
     return fields
 
 
-def _run_section(bench: Workspace, race: Resolved, index: int, label: str) -> dict[str, Any]:
-    entry, prefix = race.optimizers[index], f"optimizers/{index}"
-    parameters = [
-        p
-        for p in entry.optimizer.parameters
-        if p.name != "candidates" or entry.params["line_search"] == "candidates"
+def _rates_section(scenario: Scenario) -> Section:
+    is_in_force = scenario.rates or any(entry.has_open_rate for entry in scenario.optimizers)
+    rule = "one" if isinstance(scenario.rates, float) else scenario.rates or "chosen"
+    options = [(purpose, name, title) for name, (title, purpose) in RATE_RULES.items()]
+    fields = [
+        field(
+            "rates",
+            "segments",
+            "Learning rates",
+            rule if is_in_force else "",
+            options=options,
+            placeholder="Each run has a rate of its own.",
+        )
     ]
-    first, *rest = (_parameter(f"{prefix}/params", p, entry.params[p.name]) for p in parameters)
-    if parameters[0].default is None:
-        first["auto"] = "lr" not in bench.scenario.optimizers[index].params
-    fields = [first]
+    if rule == "one":
+        slider = _parameter("", RATE, scenario.rates)
+        fields.append(slider | {"path": "rate", "label": "rate for all"})
+    return {"id": "rates", "title": "Step size (learning rate)", "fields": fields}
+
+
+def _run_section(scenario: Scenario, race: Resolved, index: int, label: str, look: Look) -> Section:
+    entry, given = race.optimizers[index], scenario.optimizers[index]
+    prefix, shares_rate = (
+        f"optimizers/{entry.id}",
+        isinstance(scenario.rates, float) and entry.needs_rate,
+    )
+    fields: list[Field] = []
+    rest: list[Field] = []
+    for place, parameter in enumerate(entry.optimizer.parameters):
+        if parameter.name == "candidates" and entry.params["line_search"] != "candidates":
+            continue
+        setting = _parameter(f"{prefix}/params", parameter, entry.params[parameter.name])
+        is_main = place == 0 or parameter.kind == "near_one"
+        if parameter.default is None:
+            setting["auto"], is_main = given.has_open_rate, not shares_rate
+        (fields if is_main else rest).append(setting)
     if isinstance(race.surface, FittedSurface) and not entry.optimizer.needs_exact_gradient:
         span, purpose = (
             (1, min(len(race.surface.points), 256)),
@@ -229,22 +261,23 @@ def _run_section(bench: Workspace, race: Resolved, index: int, label: str) -> di
             )
         )
     name = field(f"{prefix}/label", "text", "label", entry.label, placeholder=label)
-    look = looks_of(race)[index]
     colour = field(f"{prefix}/colour", "colour", "colour", look.colour, auto=not entry.colour)
-    run = {"index": index, **look._asdict(), "removable": len(race.optimizers) > 1}
+    run = {"id": entry.id, **look._asdict(), "removable": len(race.optimizers) > 1}
     return {
         "id": prefix,
         "title": label,
         "run": run,
+        "tag": f"rate {entry.params['lr']:g}" if shares_rate and not given.has_open_rate else "",
         "fields": fields,
         "more": [*rest, *_extras(prefix, entry), name, colour],
     }
 
 
-def describe(bench: Workspace, race: Resolved, derivatives: list[str]) -> dict[str, Any]:
+def _sections(bench: Workspace, derivatives: list[str]) -> list[Section]:
+    scenario, race = bench.scenario, bench.race
     adder = field(
         "add",
-        "choice",
+        "adder",
         "Add an optimizer",
         "",
         options=OPTIMIZER_OPTIONS,
@@ -275,18 +308,33 @@ def describe(bench: Workspace, race: Resolved, derivatives: list[str]) -> dict[s
         ),
         field("seed", "text", "seed", race.seed, help="For noise and batches."),
     ]
-    undo = [field("undo", "button", "Undo the last big change", None)] if bench.earlier else []
-    sections = [
+    looks = looks_of(race)
+    return [
         _surface_section(bench, race, derivatives),
+        *[_rates_section(scenario)] * any(entry.needs_rate for entry in race.optimizers),
         {
             "id": "optimizers",
-            "title": "Optimizers",
+            "title": "Methods (optimizers)",
             "fields": [adder] * (len(race.optimizers) < MOST_RUNS),
         },
-        *(_run_section(bench, race, i, label) for i, label in enumerate(labels_of(race))),
-        {"id": "race", "title": "Race", "fields": [steps, *undo], "more": rare},
+        *(
+            _run_section(scenario, race, i, label, looks[i])
+            for i, label in enumerate(labels_of(race))
+        ),
+        {"id": "race", "title": "Race", "fields": [steps], "more": rare},
     ]
-    return {
-        "sections": sections,
-        "error": _refusal(bench),
-    }
+
+
+def describe(bench: Workspace, derivatives: list[str]) -> dict[str, Any]:
+    sections = _sections(bench, derivatives)
+    mark_refused(sections, bench.state)
+    return {"sections": sections}
+
+
+def complaint(bench: Workspace) -> str | None:
+    """The latest thing that went wrong, for the player: on a phone, the form is out of sight."""
+    if bench.error or not (refusals := list(bench.state.refusals.values())):
+        return str(bench.error) if bench.error else None
+    return message_of(refusals[-1], _sections(bench, []), bench.scenario) + listing(
+        refusals[-1].offers
+    )

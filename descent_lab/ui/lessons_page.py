@@ -34,15 +34,10 @@ def _go(visit: Visit, name: str | None, stage: Any = 0) -> None:
     if lesson := _lesson(visit):
         visit.stage = check.number("stage", stage + 1, 1, len(lesson.stages), whole=True) - 1
         show = lesson.stages[visit.stage].show
-        bench.scenario, bench.upload, bench.wants_upload = (
-            lesson.stages[visit.stage].scenario,
-            None,
-            False,
-        )
+        bench.begin(lesson.stages[visit.stage].scenario)
         bench.watching = Watching(
             inspected=show.run if show.mode == "inspect" else None, is_probing=show.mode == "probe"
         )
-        bench.earlier.clear()
 
 
 def _adopt(visit: Visit, source: bytes) -> None:

@@ -18,7 +18,7 @@ def race() -> Any:
 
 def open_in_race(scenario: Scenario) -> NoReturn:
     bench = current_visit().race
-    bench.replace(scenario)
+    bench.open(scenario)
     bench.watching = Watching()
     st.switch_page(race())
 

@@ -3,17 +3,18 @@
 from collections.abc import Callable
 from functools import partial
 from typing import Any
+from urllib.parse import urlencode
 
 import streamlit as st
 
 from descent_lab.export.race import Race, figure_json, scenario_json, scenario_python
-from descent_lab.scenario import links
+from descent_lab.scenario import automatic, links
 from descent_lab.scenario.errors import ScenarioError
 from descent_lab.scenario.model import FittedSurface, Resolved
 from descent_lab.ui.copy_box import copy_box
 from descent_lab.ui.downloads import download
 from descent_lab.ui.uploads import scenario_in
-from descent_lab.ui.visit import Workspace
+from descent_lab.ui.workspace import Workspace
 
 MOST_ROWS_IN_CODE_BOX = 2000
 MOST_EXPORTED_STEPS = 1_000_000
@@ -54,18 +55,19 @@ def _figures(scenario: Resolved, framing: str, too_long: bool) -> None:
 
 def _open_file(workspace: Workspace) -> None:
     if file := st.session_state.scenario_file:
-        workspace.edited_path, workspace.upload, workspace.wants_upload = "", None, False
         try:
-            workspace.replace(scenario_in(file.getvalue()))
+            workspace.open(scenario_in(file.getvalue()))
         except ScenarioError as error:
             workspace.error = error
         st.session_state.menu_Open = False
 
 
-def _share(scenario: Resolved, framing: str) -> None:
+def _share(workspace: Workspace) -> None:
+    scenario = workspace.race
     try:
         link = links.address(scenario, st.context.url or "")
-        copy_box("Link", f"{link}&{framing}" if framing else link)
+        rest = urlencode(automatic.as_query(workspace.scenario)), workspace.watching.framing
+        copy_box("Link", "&".join(filter(None, (link, *rest))))
         st.caption("This link opens the race. The address bar holds it too.")
     except ScenarioError:
         st.warning("This race is too large for a link. Share the scenario file: it holds the data.")
@@ -92,7 +94,7 @@ def race_toolbar(workspace: Workspace, scenario: Resolved, steps: int) -> None:
         )
     if sharing.open:
         with sharing.container(width=440):
-            _share(scenario, workspace.watching.framing)
+            _share(workspace)
     if exporting.open:
         with exporting:
             for label, (name, write) in EXPORTS.items():

@@ -11,7 +11,8 @@ from streamlit import runtime
 from descent_lab.jobs.memory import return_free_memory
 from descent_lab.player import live
 from descent_lab.scenario.resolve import resolve
-from descent_lab.ui.visit import FIRST_RACE, VISITS
+from descent_lab.ui.openings import FIRST_RACE
+from descent_lab.ui.visit import VISITS
 
 SWEEP_SECONDS = 15
 

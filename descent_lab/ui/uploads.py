@@ -14,7 +14,8 @@ from descent_lab.surfaces.data.table import Hints, Question, Table
 from descent_lab.surfaces.data.table.table import split_into_cells
 from descent_lab.surfaces.errors import SurfaceError
 from descent_lab.ui.preview import describe
-from descent_lab.ui.visit import Upload, Workspace, notice_new_input
+from descent_lab.ui.visit import notice_new_input
+from descent_lab.ui.workspace import Upload, Workspace
 
 NARROW_RAVINE = 5
 """The condition number above which some runs of the first race no longer settle on the line."""
@@ -70,16 +71,16 @@ def _typed_row(value: Any) -> Any:
 
 def _surface(bench: Workspace, upload: Upload) -> dict[str, Any]:
     reader = partial(_read, choices=upload.choices, hints=hints_in(upload.choices))
-    facts, result = offload.read(reader, upload.content, notice_new_input)
-    bench.upload = replace(upload, **facts)
+    facts, result = offload.read(reader, upload.content, bench.tick)
+    upload = replace(upload, **facts, surface=None)
+    bench.change(upload=upload, wants_upload=False)
     if isinstance(result, SurfaceError):
-        bench.edited_path = ""  # The preview shows it, so the form need not.
         if isinstance(result, Question):
             raise ScenarioError("file", f"{result.problem} Choose in the file's preview.")
         raise ScenarioError("file", str(result))
     titles = {axis: facts["settled"][axis][:200] for axis in "xy"}
     surface = {"data": result, **facts["settled"], **titles}
-    bench.remember_upload(replace(bench.upload, surface=FittedSurface.read(surface, "surface")))
+    bench.change(upload=replace(upload, surface=FittedSurface.read(surface, "surface")))
     return surface
 
 

@@ -10,11 +10,12 @@ import streamlit as st
 from descent_lab.player import layers, live
 from descent_lab.player.packing import pack
 from descent_lab.player.parts import Part
-from descent_lab.scenario import links
+from descent_lab.scenario import automatic, links
 from descent_lab.scenario.errors import ScenarioError
 from descent_lab.scenario.model import FittedSurface, Resolved, Scenario
 from descent_lab.ui import bridge, edits, form, messages, preview, uploads
-from descent_lab.ui.visit import Workspace, current_visit, notice_new_input
+from descent_lab.ui.visit import current_visit, notice_new_input
+from descent_lab.ui.workspace import Workspace
 
 TOO_LARGE = "This race is too large for a link, so a reload would lose it. Share has it as a file."
 WAS_TOO_LARGE = (
@@ -25,40 +26,34 @@ Handler = Callable[[dict[str, Any]], None]
 
 def open_link(workspace: Workspace, query: dict[str, str]) -> None:
     if links.PARAMETER in query:
-        workspace.scenario = uploads.scenario_in(links.unpacked(query[links.PARAMETER]), "link")
-    elif "unlinked" in query:
+        saved = uploads.scenario_in(links.unpacked(query[links.PARAMETER]), "link")
+        workspace.open(saved, automatic.names_in(query))
+    elif "unlinked" in query and links.encode(workspace.race):
         workspace.notice = WAS_TOO_LARGE
 
 
 def take_input(
     workspace: Workspace, open_address: Callable[[dict[str, str]], None], **handlers: Handler
 ) -> None:
-    """Apply a new address and any waiting edits. A bad one becomes the workspace's error."""
+    """Apply a new address and any waiting edits."""
     visit = current_visit()
     if not visit.has_read_address:
         # Later, the page itself writes the address, and says when the user goes back to another.
         visit.has_read_address = True
-        visit.inbox.appendleft({"action": "restore", "query": urlencode(st.query_params.to_dict())})
+        query = urlencode(st.query_params.to_dict())
+        visit.inbox.appendleft({"action": "restore", "query": query})
 
     def restore(edit: dict[str, Any]) -> None:
-        workspace.edited_path, workspace.upload, workspace.wants_upload = "", None, False
         open_address(dict(parse_qsl(edit["query"])))
         if saved := edit.get("scenario"):
             if not isinstance(saved.get("surface"), dict):
                 raise messages.not_understood()
             surface = saved["surface"] | {"data": edit.get("columns")}
-            workspace.scenario, workspace.notice = (
-                Scenario.from_dict(saved | {"surface": surface}),
-                None,
-            )
+            workspace.open(Scenario.from_dict(saved | {"surface": surface}), ())
+        if edit.get("is_first") or not workspace.shown:
+            workspace.past.clear()  # The race before it was never this visitor's.
 
-    def upload(edit: dict[str, Any]) -> None:
-        workspace.edited_path = "surface"
-        surface = uploads.opened(workspace, edit["name"], edit["content"])
-        workspace.replace(edits.on_surface(workspace.scenario, surface))
-
-    handlers |= {"restore": restore, "upload": upload}
-    workspace.recall_upload()
+    handlers["restore"] = restore
     while visit.inbox:
         edit = visit.inbox[0]
         try:
@@ -71,40 +66,51 @@ def take_input(
             raise
         # Only now: a run that is broken off in the middle of an edit takes it up again.
         visit.inbox.popleft()
-        workspace.recall_upload()
 
 
 def prepared(workspace: Workspace, with_paths: bool = True) -> live.Prepared:
     """The race as edited or, if that cannot be run, the last that could."""
 
     def attempt() -> live.Prepared:
-        race = live.resolved(workspace.scenario, notice_new_input)
+        race = workspace.race
         if workspace.shown and race.view != workspace.shown.view:
             workspace.watching.zoom = workspace.watching.probe = None
-        return live.prepare(race, workspace.watching, workspace.held, notice_new_input, with_paths)
+        return live.prepare(
+            race,
+            workspace.watching,
+            workspace.held,
+            notice_new_input,
+            with_paths,
+            workspace.scenario,
+        )
 
     try:
         result = attempt()
     except ScenarioError as error:
-        workspace.scenario, workspace.error = workspace.last_good, error
+        workspace.retreat(error)
         if error.field in ("steps", "worker"):  # It may be the inspection that cannot be made.
             workspace.watching = live.Watching(workspace.watching.zoom)
         result = attempt()
-    workspace.last_good, workspace.shown, workspace.held = (
-        workspace.scenario,
+    workspace.last_run, workspace.shown, workspace.held = (
+        workspace.state,
         result.scenario,
         result.parts,
     )
     return result
 
 
-def place_of(race: Resolved, parts: dict[str, Part], **query: Any) -> dict[str, Any]:
+def place_of(workspace: Workspace, parts: dict[str, Part], **query: Any) -> dict[str, Any]:
     """The address. Where it cannot hold the race, the page keeps a copy to survive a restart."""
+    race = workspace.race
     if token := links.encode(race):
-        return {"query": urlencode(query | {links.PARAMETER: token})}
+        return {
+            "query": urlencode(
+                query | {links.PARAMETER: token} | automatic.as_query(workspace.scenario)
+            )
+        }
     place: dict[str, Any] = {"query": urlencode(query | {"unlinked": 1})}
     if isinstance(race.surface, FittedSurface):
-        points, draft = race.surface.points, race.draft()
+        points, draft = race.surface.points, workspace.scenario.draft()
         parts[points.digest] = Part(
             pack({"x": points.x, "y": points.y, "left_out": points.left_out}), {}
         )
@@ -124,9 +130,9 @@ def show_player(
     **query: Any,
 ) -> None:
     parts = dict(race.parts)
-    place = place or place_of(race.scenario, parts, **query)
+    place = place or place_of(workspace, parts, **query)
     notice = workspace.notice or (TOO_LARGE if place["query"].endswith("unlinked=1") else None)
-    extras = {"error": workspace.error and str(workspace.error), "notice": notice} | (
+    extras = {"error": form.complaint(workspace), "notice": notice} | (
         {"lesson": lesson} if lesson else {}
     )
     manifest = race.manifest | extras | {"layers": _offer_layers(race.scenario)}
@@ -148,12 +154,14 @@ def _queue_upload() -> None:
 
 
 def show_form(workspace: Workspace, race: live.Prepared) -> None:
-    spec = race.scenario.surface
+    spec, state = race.scenario.surface, workspace.state
     with st.sidebar:
         # Slots that are always there, so that the form below them is never remounted.
         slot, preview_slot = st.empty(), st.empty()
-        if workspace.wants_upload or (
-            isinstance(spec, FittedSurface) and not isinstance(spec.data, str)
+        if (
+            state.wants_upload
+            or state.upload
+            or (isinstance(spec, FittedSurface) and not isinstance(spec.data, str))
         ):
             slot.file_uploader(
                 "A CSV file with two columns of numbers",
@@ -161,8 +169,8 @@ def show_form(workspace: Workspace, race: live.Prepared) -> None:
                 key="csv",
                 on_change=_queue_upload,
             )
-        if upload := workspace.upload:
+        if upload := state.upload:
             settings = preview.settings(upload.choices)
             with preview_slot:
                 bridge.show("preview", upload.preview | {"name": upload.name, "settings": settings})
-        bridge.show("form", form.describe(workspace, race.scenario, race.derivatives))
+        bridge.show("form", form.describe(workspace, race.derivatives))

@@ -23,15 +23,18 @@ def test_bad_input_names_the_field_and_keeps_the_race(race):
     tab = race()
     before = tab.scenario
     for path, text, message in (
-        ("optimizers/1/params/lr", "-1", "optimizers[1].params.lr"),
-        ("start/0", "nan", "start[0]"),
+        ("optimizers/1/params/lr", "-1", "Adam, rate: must"),
+        ("start/0", "nan", "Start x: must"),
         ("steps", "200000", "100,000"),
     ):
         tab.type_into(path, text)
         expect(tab.alert).to_contain_text(message)
         expect(tab.field(path)).to_have_value(text)
         assert tab.scenario == before
-    tab.type_into("steps", "50")
+    for path in ("steps", "start/0", "optimizers/1/params/lr"):
+        expect(tab.alert).to_be_visible()
+        tab.type_into(path, "2")
+        expect(tab.page.locator(f'.dl-refused[data-path="{path}"]')).to_have_count(0)
     expect(tab.alert).to_be_hidden()
 
 
@@ -48,10 +51,13 @@ def test_runs_are_added_and_removed_and_that_can_be_undone(race):
     tab.button("Remove this run").first.click()
     tab.until(lambda: [entry.name for entry in tab.scenario.optimizers] == ["adam", "adam"])
     tab.button("More settings").nth(1).click()
-    tab.field("optimizers/0/schedule/name").select_option("cosine")
+    tab.field("optimizers/1/schedule/name").select_option("cosine")
     tab.page.get_by_label("What to plot", exact=True).select_option("rate")
     tab.until(lambda: tab.scenario.optimizers[0].schedule)
-    tab.button("Undo the last big change").click()
+    tab.button("Undo").click()
+    tab.until(lambda: not tab.scenario.optimizers[0].schedule)
+    assert len(tab.scenario.optimizers) == 2
+    tab.button("Undo").click()
     tab.until(lambda: len(tab.scenario.optimizers) == 3)
 
 
@@ -77,6 +83,7 @@ def test_a_typed_formula_races_and_a_slip_loses_nothing(race):
     assert tab.scenario.surface.formula == "k x² + 2y^2"
     tab.type_into("steps", "70")
     tab.until(lambda: tab.scenario.steps == 70)
+    expect(tab.alert).to_contain_text('Did you mean "sin"')
     expect(tab.field("surface/formula")).to_have_value("x + sinn(y)")
 
 

@@ -70,7 +70,7 @@ def test_a_bad_edit_is_named_and_loses_nothing(sent):
     edit(app, "steps", "7")
     assert (sent["player"]["steps"], sent["player"]["error"]) == (7, None)
     edit(app, "optimizers/0/params/lr", "-1")
-    assert sent["player"]["error"].startswith("optimizers[0].params.lr: must be a number")
+    assert sent["player"]["error"].startswith("Gradient descent, rate: must be a number")
     assert sent["player"]["steps"] == 7
 
 

@@ -29,8 +29,8 @@ from descent_lab.surfaces.data.points import Points
 from descent_lab.surfaces.data.table import read_table
 from descent_lab.surfaces.errors import SurfaceError
 from descent_lab.surfaces.formula.parser import parse
-from descent_lab.ui import compare_page, edits, messages, uploads
-from descent_lab.ui.visit import Workspace
+from descent_lab.ui import compare_page, edits, form, messages, uploads
+from descent_lab.ui.workspace import Workspace
 
 seeded = settings(max_examples=300, derandomize=True, deadline=None, database=None)
 STAGE = '[[stages]]\nquestion = "?"\nwatch = ""\ntry = ""\nscenario.optimizers = ["gd"]\n'
@@ -242,7 +242,8 @@ def test_a_restored_race_may_bring_all_its_rows():
 
 KEYS = (
     "surface name formula params data model x y variables frame optimizers lr schedule start view "
-    "steps version label add undo upload answer keep 0 -1 gd bowl exam name:bowl x^2"
+    "steps version label add upload answer keep 0 -1 gd bowl exam name:bowl x^2 "
+    "rates rate tuned id colour"
 )
 WORDS = some.sampled_from(KEYS.split())
 VALUES = some.recursive(
@@ -261,11 +262,12 @@ PATHS = some.tuples(
 def test_any_edit_gives_a_scenario_or_a_message(path, value, has_upload):
     bench, edit = Workspace(), {"action": "set", "path": path, "value": value}
     if has_upload:
-        bench.scenario = race_on(uploads.opened(bench, "a.csv", b"x,y\n1,2\n2,5\n3,6\n"))
+        edits.apply(bench, {"action": "upload", "name": "a", "content": b"x,y\n1,2\n2,5\n3,6\n"})
     with suppress(ScenarioError):
         messages.check_edit(edit)
         edits.apply(bench, edit)
     assert Scenario.from_dict(bench.scenario.to_dict()) == bench.scenario
+    assert form.describe(bench, []) and bool(form.complaint(bench)) == bool(bench.state.refusals)
 
 
 @seeded
@@ -284,4 +286,4 @@ def test_any_table_is_read_or_refused_in_words(piece, times):
     with suppress(ScenarioError):
         surface = uploads.opened(bench := Workspace(), "a.csv", (piece * times).encode())
         assert np.isfinite(surface["data"].x).all()
-    assert bench.upload.preview
+    assert bench.state.upload.preview

@@ -17,7 +17,7 @@ from descent_lab.surfaces.builtin import BUILTINS
 from descent_lab.surfaces.formula.compiler import compile_formula
 from descent_lab.surfaces.formula.parser import parse
 from descent_lab.ui import edits
-from descent_lab.ui.visit import Workspace
+from descent_lab.ui.workspace import State, Workspace
 
 FIXTURES = Path(__file__).parents[1] / "fixtures" / "version-1"
 
@@ -100,7 +100,7 @@ def test_a_question_lists_its_offers_in_any_process():
 
 
 def edited(scenario, path, value):
-    bench = Workspace(scenario, scenario, resolve(scenario))
+    bench = Workspace(State(scenario))
     edits.apply(bench, {"action": "set", "path": path, "value": value})
     return bench.scenario
 

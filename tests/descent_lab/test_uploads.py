@@ -4,10 +4,9 @@ import numpy as np
 import pytest
 
 import descent_lab
-from descent_lab.scenario.errors import ScenarioError
-from descent_lab.ui import edits, uploads
+from descent_lab.ui import edits, form
 from descent_lab.ui.data_form import FOR_THE_SCALE, upload_fields
-from descent_lab.ui.visit import Workspace
+from descent_lab.ui.workspace import Workspace
 from tests.surfaces.saved_tables import lines
 
 CLASS = "name,z,height,weight / Al,-1,150,50 / Bo,0,160, / Cy,1,170,66 / Di,0.5,180,80"
@@ -15,21 +14,17 @@ CLASS = "name,z,height,weight / Al,-1,150,50 / Bo,0,160, / Cy,1,170,66 / Di,0.5,
 
 def upload(text, bench=None):
     bench = bench or Workspace()
-    surface = uploads.opened(bench, "data.csv", lines(text).encode())
-    bench.replace(edits.on_surface(bench.scenario, surface))
-    bench.last_good = bench.scenario
+    edits.apply(bench, {"action": "upload", "name": "data.csv", "content": lines(text).encode()})
     return bench
 
 
 def choose(bench, path, value):
     edits.apply(bench, {"action": "set", "path": path, "value": value})
-    bench.last_good = bench.scenario
-    bench.recall_upload()
     return bench.scenario.surface
 
 
 def switch_label(bench):
-    return upload_fields(bench.upload)[-1]["label"]
+    return upload_fields(bench.state.upload)[-1]["label"]
 
 
 @pytest.mark.parametrize(
@@ -69,7 +64,7 @@ def test_two_words_choose_logistic_regression():
 
 def test_the_preview_gives_each_row_its_fate():
     bench = upload("Survey / h,s / cm,kg / 1,10 / 2, / 3,oops / 4,39 / 6,50 / Total,99 / See notes")
-    rows = bench.upload.preview["rows"]
+    rows = bench.state.upload.preview["rows"]
     assert [row["reason"] or row["role"] for row in rows] == [
         *("above", "headings", "above", "used", "a value is missing", "not a number"),
         *("used", "used", "a summary", "a note"),
@@ -80,7 +75,7 @@ def test_the_preview_gives_each_row_its_fate():
 
 def test_the_preview_of_a_long_file_is_short_and_holds_the_rows_left_out():
     rows = [f"{i},{'' if i == 3000 else 2 * i}" for i in range(5000)]
-    preview = upload("a,b / " + " / ".join(rows)).upload.preview
+    preview = upload("a,b / " + " / ".join(rows)).state.upload.preview
     assert len(preview["rows"]) < 100
     assert [row["line"] for row in preview["rows"] if row["reason"]] == [3002]
 
@@ -88,19 +83,21 @@ def test_the_preview_of_a_long_file_is_short_and_holds_the_rows_left_out():
 def test_a_question_keeps_the_race_and_its_answer_settles_it():
     bench = upload(CLASS)
     before = bench.scenario
-    with pytest.raises(ScenarioError, match="could swap"):
-        upload("day,level / 01/01/2020,1 / 07/02/2020,2", bench)
+    upload("day,level / 01/01/2020,1 / 07/02/2020,2", bench)
+    assert "could swap" in form.complaint(bench)
     assert bench.scenario is before
-    _, month_first = bench.upload.preview["answers"][1]
+    _, month_first = bench.state.upload.preview["answers"][1]
     assert choose(bench, "upload/answer", month_first).points.x.tolist() == [2020, 2020.5]
 
 
 def test_a_bad_heading_row_can_be_mended():
     bench = upload("5,6 / 1,10 / 2,20 / 3,31")
     for typed, message in (("99", "line 99 cannot"), ("top", "whole number")):
-        with pytest.raises(ScenarioError, match=message):
-            choose(bench, "upload/heading_row", typed)
-        assert "upload/heading_row" in [field["path"] for field in upload_fields(bench.upload)]
+        choose(bench, "upload/heading_row", typed)
+        assert message in form.complaint(bench)
+        assert "upload/heading_row" in [
+            field["path"] for field in upload_fields(bench.state.upload)
+        ]
     assert choose(bench, "upload/heading_row", " 1 ").x == "5"
     assert choose(bench, "upload/heading_row", "").x == "column 1"
 
@@ -109,13 +106,22 @@ def test_undo_brings_back_the_file_with_its_choices():
     bench = upload(CLASS)
     choose(bench, "upload/y", "weight")
     choose(bench, "surface", "name:bowl")
-    assert bench.upload is None
+    assert bench.state.upload is None
     for y in ("weight", "height"):
-        assert choose(bench, "undo", True).y == bench.upload.settled["y"] == y
+        edits.apply(bench, {"action": "undo"})
+        assert bench.scenario.surface.y == bench.state.upload.settled["y"] == y
+
+
+def test_a_text_column_is_refused_until_another_is_picked():
+    bench = upload(CLASS)
+    choose(bench, "upload/x", "name")
+    choose(bench, "steps", "70")
+    assert "does not hold numbers" in form.complaint(bench)
+    assert choose(bench, "upload/x", "weight").x == "weight" and not form.complaint(bench)
 
 
 def test_only_two_files_are_kept():
     bench = Workspace()
     for i in range(5):
         choose(upload(f"{CLASS} / Ed,{i},190,90", bench), "upload/y", "weight")
-    assert len({old.content for old in bench.earlier_uploads}) == 2
+    assert len({state.upload.content for state in bench.past}) == 2

@@ -292,7 +292,7 @@ export class Player {
     if (!keepsFrame || isNewStage) this.contour.wanted = this.probe.wanted = null;
     if (scene !== lastScene) this.landscape.isStale = true;
     this.contour.start = manifest.start;
-    this.standings.show(stage.runs, manifest.target, scene.samples);
+    this.standings.show(stage.runs, manifest, scene.samples);
     this.inspector.listRuns();
     const wish = isNewStage ? this.#showLesson(manifest.lesson) : {};
     this.#showMode(isNewStage ? (wish.mode ?? "race") : this.mode, wish.run);

@@ -38,7 +38,7 @@ function load(tag, attributes) {
 }
 
 const styled = Promise.all(
-  ["player.css", "form/form.css", "form/preview.css"].map((name) =>
+  ["player.css", "playback/standings.css", "form/form.css", "form/preview.css"].map((name) =>
     load("link", { rel: "stylesheet", href: here(name) }),
   ),
 );
@@ -110,7 +110,7 @@ class Mount {
     // The other widgets' edits travel with this one, so that they are made after it.
     const others = Object.values(mounts).filter((other) => other !== this);
     this.channel.restartWith(
-      { action: "restore", query: place.query, scenario: place.scenario, columns },
+      { action: "restore", query: place.query, scenario: place.scenario, columns, is_first: true },
       others.flatMap((other) => other.channel.withdraw()),
     );
     this.last = { ...message, place };

@@ -175,6 +175,8 @@ interface Manifest {
   start: Point;
   steps: number;
   target: number;
+  /** How the runs got their rates, in words. */
+  rates: string;
   runs: Standing[];
   axes: Axes;
   theme: string;

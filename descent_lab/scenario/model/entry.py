@@ -45,6 +45,19 @@ class Entry(Model):
         return self.optimizer.name
 
     @property
+    def needs_rate(self) -> bool:
+        """Newton's has a natural default, and line searches find their own."""
+        return any(p.name == "lr" and p.default is None for p in self.optimizer.parameters)
+
+    @property
+    def has_open_rate(self) -> bool:
+        return self.needs_rate and "lr" not in self.params
+
+    def without_rate(self) -> Self:
+        params = {k: v for k, v in self.params.items() if k != "lr" or not self.needs_rate}
+        return self.model_copy(update={"params": frozendict(params)})
+
+    @property
     def anonymous(self) -> Self:
         """Without what only tells it from other runs, since nothing is computed from that."""
         return self.model_copy(update={"label": None, "colour": None, "id": None})

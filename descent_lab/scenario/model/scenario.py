@@ -7,18 +7,20 @@ from typing import Annotated, Any, Self
 from pydantic import PlainValidator, field_validator
 
 from descent_lab.optimizers.declaration import Optimizer
+from descent_lab.optimizers.parameters import RATE
 from descent_lab.optimizers.task import DEFAULT_TOLERANCE
 from descent_lab.scenario.errors import ScenarioError, shown
 from descent_lab.scenario.model import version1
 from descent_lab.scenario.model.entry import Entry
 from descent_lab.scenario.model.surface import AnySurface, FittedSurface, checked_view
-from descent_lab.scenario.validation import Between, Model, Point, items
+from descent_lab.scenario.validation import Between, Model, Point, items, number
 from descent_lab.surfaces.data.points import Points
 from descent_lab.surfaces.view import View
 
 VERSION = 1
 MOST_STEPS = 100_000
 MOST_RUNS = 32
+RATE_RULES = ("chosen", "tuned")
 
 Frame = Annotated[View, PlainValidator(checked_view)]
 Loss = Annotated[float, Between(-1e308, 1e308)]
@@ -35,6 +37,8 @@ class Scenario(Model):
     tolerance: Annotated[float, Between(0, 1)] = DEFAULT_TOLERANCE
     target: Loss | None = None
     seed: Annotated[int, Between(0, 2**32 - 1)] = 0
+    rates: float | str | None = None
+    """How unset rates are filled: one number for all, "tuned", or else "chosen"."""
     optimizers: Annotated[tuple[Entry, ...], items(1, MOST_RUNS, "runs")]
 
     @classmethod
@@ -48,6 +52,15 @@ class Scenario(Model):
         if given != VERSION:
             raise ScenarioError("", f"this release reads version {VERSION}, not {shown(given)}.")
         return VERSION
+
+    @field_validator("rates", mode="plain")
+    @classmethod
+    def _read_rates(cls, given: Any) -> float | str:
+        if not isinstance(given, str):
+            return float(number("", given, RATE.low, RATE.high))
+        if (word := given.strip().casefold()) in RATE_RULES:
+            return word
+        raise ScenarioError("", f'must be "chosen", "tuned" or a number, not {shown(given)}.')
 
     @property
     def ids(self) -> list[int]:

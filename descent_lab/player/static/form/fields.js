@@ -1,6 +1,7 @@
 // The inputs of the settings form. Python says what they are, and judges what is typed.
 
-import { h, math } from "../base/dom.js";
+import { h, setText } from "../base/dom.js";
+import { typeset } from "./typeset.js";
 
 /**
  * @typedef {object} Widget
@@ -29,7 +30,7 @@ const SCALES = {
  */
 function showText(input, field) {
   if (input.dataset.typing) return;
-  input.value = String(field.value ?? "");
+  input.value = field.refusal?.text ?? String(field.value ?? "");
   input.placeholder = field.placeholder ?? "";
 }
 
@@ -87,7 +88,7 @@ function slider(first, set) {
   };
   track.onpointerdown = () => (isHeld = true);
   track.onpointerup = track.onpointercancel = () => (isHeld = false);
-  const auto = autoButton("Choose the rate for this surface", set);
+  const auto = autoButton("Follow the rule for all rates, above", set);
   return {
     element: h(
       "div",
@@ -118,19 +119,75 @@ function slider(first, set) {
   };
 }
 
-/** @type {Maker} */
-function choice({ label, options = [], placeholder }, set) {
-  const select = h("select", { "aria-label": label, onchange: () => set(select.value) });
+/** @param {Field} field */
+function menu({ label, options = [], placeholder }) {
+  const select = h("select", { "aria-label": label });
   if (placeholder) select.append(h("option", { value: "", hidden: true }, placeholder));
   for (const group of new Set(options.map(([name]) => name))) {
     const members = options.filter(([name]) => name === group);
     const items = members.map(([, value, title]) => h("option", { value }, title));
     select.append(...(group ? [h("optgroup", { label: group }, ...items)] : items));
   }
-  const isGrouped = options.some(([group]) => group);
+  return select;
+}
+
+/** @type {Maker} */
+function choice(first, set) {
+  const select = menu(first);
+  select.onchange = () => set(select.value);
+  const isGrouped = first.options?.some(([group]) => group);
   return {
-    element: h("div", { class: "dl-pair" }, !isGrouped && h("span", {}, label), select),
+    element: h("div", { class: "dl-pair" }, !isGrouped && h("span", {}, first.label), select),
     show: (field) => (select.value = field.value),
+  };
+}
+
+/** On a closed menu, keys change the value at once. Here they only browse. @type {Maker} */
+function adder(first, set) {
+  const select = menu(first);
+  const add = () => {
+    set(select.value);
+    if (document.activeElement === confirm) select.focus();
+    [select.value, confirm.hidden] = ["", true];
+  };
+  const confirm = h(
+    "button",
+    { type: "button", class: "dl-button", hidden: true, onclick: add },
+    "Add",
+  );
+  let isBrowsing = false;
+  select.onkeydown = select.onkeypress = (event) => {
+    if (event.key === "Enter" && select.value) {
+      event.preventDefault();
+      add();
+    } else if (event.key === "Escape") [select.value, confirm.hidden] = ["", true];
+    else if (event.key !== "Enter") {
+      isBrowsing = true;
+      setTimeout(() => (isBrowsing = false));
+    }
+  };
+  select.onchange = () => {
+    if (isBrowsing) confirm.hidden = false;
+    else add();
+  };
+  return { element: h("div", { class: "dl-pair dl-adder" }, select, confirm), show() {} };
+}
+
+/** @type {Maker} */
+function segments({ label, options = [], placeholder = "" }, set) {
+  const buttons = options.map(([title, value, name]) =>
+    h("button", { type: "button", title, onclick: () => set(value) }, name),
+  );
+  const note = h("p", { class: "dl-caption" });
+  const group = h("div", { class: "dl-tabs", role: "group", "aria-label": label }, ...buttons);
+  return {
+    element: h("div", { class: "dl-segments" }, group, note),
+    show(field) {
+      const chosen = options.findIndex(([, value]) => value === field.value);
+      for (const [i, button] of buttons.entries())
+        button.setAttribute("aria-pressed", String(i === chosen));
+      setText(note, options[chosen]?.[0] ?? placeholder);
+    },
   };
 }
 
@@ -168,36 +225,13 @@ function colour({ label }, set) {
 /** @type {Maker} */
 function formula({ label }, set) {
   const box = textBox("textarea", { rows: 2 }, set);
-  let shown = "";
   return {
     element: h("label", { class: "dl-formula" }, h("span", {}, label), box),
-    // A refused formula stays for mending, whatever else changes meanwhile.
-    show(field) {
-      if (field.value !== shown) showText(box, field);
-      shown = field.value;
-    },
+    show: (field) => showText(box, field),
     enter(text) {
       box.value = text;
       delete box.dataset.typing;
       set(text);
-    },
-  };
-}
-
-/** @type {Maker} */
-function typeset({ label, captioned }) {
-  const element = h("div", {
-    class: "dl-typeset",
-    tabindex: 0,
-    role: "group",
-    "aria-label": label,
-  });
-  let shown = "";
-  return {
-    element: captioned ? h("div", {}, h("p", { class: "dl-caption" }, label), element) : element,
-    show({ value }) {
-      if (value !== shown) element.replaceChildren(math(value));
-      shown = value;
     },
   };
 }
@@ -217,6 +251,8 @@ export const MAKERS = {
   near_one: slider,
   count: slider,
   choice,
+  adder,
+  segments,
   switch: toggle,
   text,
   colour,

@@ -8,6 +8,8 @@ interface Field {
     | "near_one"
     | "count"
     | "choice"
+    | "adder"
+    | "segments"
     | "switch"
     | "text"
     | "colour"
@@ -18,12 +20,15 @@ interface Field {
   value: any;
   help?: string;
   range?: Point;
+  /** In `segments`, the group says what the choice does. */
   options?: [group: string, value: string, title: string][];
   placeholder?: string;
   auto?: boolean;
   half?: boolean;
   captioned?: boolean;
   aside?: Remark | null;
+  /** With the text that was refused, which the field keeps until it is mended. */
+  refusal?: Remark & { text: string | null };
 }
 
 /** What is said of a field's text, with a mended text for each way to read it. */
@@ -37,10 +42,11 @@ interface Section {
   title: string;
   fields: Field[];
   more?: Field[];
-  run?: { index: number; colour: string; shape: string; removable: boolean };
+  tag?: string;
+  history?: { undo: boolean; redo: boolean };
+  run?: { id: number; colour: string; shape: string; removable: boolean };
 }
 
 interface Form {
   sections: Section[];
-  error: (Remark & { path: string }) | null;
 }

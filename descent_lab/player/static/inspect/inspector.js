@@ -33,7 +33,7 @@ export class Inspector {
     const setBias = () =>
       send?.({
         action: "set",
-        path: `optimizers/${this.index}/params/bias_correction`,
+        path: `optimizers/${this.choice.value}/params/bias_correction`,
         value: this.bias.checked,
       });
     this.bias = h("input", { type: "checkbox", disabled: !send, onchange: setBias });
@@ -60,7 +60,7 @@ export class Inspector {
   listRuns() {
     setChoices(
       this.choice,
-      this.stage.runs.map((run, i) => [String(i), run.label]),
+      this.stage.runs.map((run) => [String(run.id), run.label]),
     );
   }
 

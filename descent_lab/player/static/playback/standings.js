@@ -6,12 +6,21 @@ import { swatch } from "../base/marks.js";
 /** @param {{title: string, equation: string, loss: number}} best */
 function bestFit({ title, equation, loss }) {
   const cells = [
-    h("th", { scope: "row", colspan: 2 }, h("i", { class: "dl-band" }), title),
-    h("td", { class: "dl-fit" }, equation),
-    h("td", { title: String(loss) }, formatNumber(loss)),
+    h("th", { scope: "row", class: "dl-words", colspan: 2 }, h("i", { class: "dl-band" }), title),
+    h("td", { class: "dl-words dl-fit" }, equation),
+    h("td", { class: "dl-number", title: String(loss) }, formatNumber(loss)),
     h("td", { colspan: 2 }),
   ];
   return h("tfoot", {}, h("tr", {}, ...cells));
+}
+
+/**
+ * @param {string} text
+ * @param {string} className
+ * @param {string} [title]
+ */
+function heading(text, className, title) {
+  return h("th", { scope: "col", class: className, title }, text);
 }
 
 export class Standings {
@@ -30,32 +39,44 @@ export class Standings {
 
   /**
    * @param {Run[]} runs
-   * @param {number} target
+   * @param {Manifest} race
    * @param {Scene["samples"]} samples
    */
-  show(runs, target, samples) {
-    const headings = [
-      ["Optimizer", ""],
-      ["Verdict", ""],
-      ...(samples ? [["Fit", `x is ${samples.columns[0]}, and y is ${samples.columns[1]}`]] : []),
-      ["Final loss", ""],
-      [
-        `Steps to ${formatNumber(target, 6)}`,
-        "Steps until the loss first falls to the target, for a run that also ends there",
-      ],
-      ["Evals", "Evaluations of the loss, gradient and Hessian that the method needed"],
-    ];
-    const rows = runs
-      .map((run, index) => ({ run, index }))
-      .sort((a, b) => a.run.place - b.run.place);
+  show(runs, { target, rates }, samples) {
+    const fit = samples && `x is ${samples.columns[0]}, and y is ${samples.columns[1]}`;
     const head = h(
       "tr",
       {},
-      ...headings.map(([text, title]) =>
-        h("th", { scope: "col", title: title || undefined }, text),
+      heading("Method", "dl-words"),
+      heading("How it ended", "dl-words"),
+      fit && heading("Fit", "dl-words", fit),
+      heading("Final loss", "", "The loss is the height of the surface: lower is better"),
+      heading(
+        "Steps to target",
+        "",
+        "Steps until the loss first falls to the target, for a run that also ends there",
+      ),
+      heading(
+        "Work (evals)",
+        "",
+        "Evaluations of the loss, gradient and Hessian that the method needed",
       ),
     );
+    const rule = h(
+      "p",
+      {},
+      rates && h("strong", {}, `${rates}. `),
+      h(
+        "span",
+        { class: "dl-muted" },
+        `Ranked by steps to the target loss, ${formatNumber(target, 6)}, then by final loss.`,
+      ),
+    );
+    const rows = runs
+      .map((run, index) => ({ run, index }))
+      .sort((a, b) => a.run.place - b.run.place);
     this.element.replaceChildren(
+      rule,
       h(
         "table",
         {},
@@ -81,14 +102,18 @@ export class Standings {
     return h(
       "tr",
       { onmouseenter: () => this.events.hover(index), onmouseleave: () => this.events.hover(null) },
-      h("th", { scope: "row" }, name),
+      h("th", { scope: "row", class: "dl-words" }, name),
       h(
         "td",
-        { "data-status": run.status, title: `After ${formatCount(run.steps)} steps` },
+        {
+          class: "dl-words",
+          "data-status": run.status,
+          title: `After ${formatCount(run.steps)} steps`,
+        },
         run.verdict,
       ),
-      ...(run.equation ? [h("td", { class: "dl-fit" }, run.equation)] : []),
-      h("td", { title: String(run.final_loss) }, formatNumber(run.final_loss)),
+      ...(run.equation ? [h("td", { class: "dl-words dl-fit" }, run.equation)] : []),
+      h("td", { class: "dl-number", title: String(run.final_loss) }, formatNumber(run.final_loss)),
       h("td", {}, run.steps_to_target === null ? "–" : formatCount(run.steps_to_target)),
       h(
         "td",

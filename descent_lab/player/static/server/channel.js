@@ -1,9 +1,12 @@
-// Carries edits to the server, one message at a time. While one is under way, later edits of the
-// same thing replace each other, so a drag never builds a backlog and the last value wins.
+// Carries edits to the server, one message at a time. While one is under way, later edits of one
+// gesture replace each other, so a drag never builds a backlog and the last value wins.
 
 import { doubtServer } from "./connection.js";
+import { currentGesture } from "./gesture.js";
 
 const PATIENCE_MS = 5000;
+/** `ui/bridge.py` reads no more than these of one message. */
+const MOST_EDITS = 100;
 
 export class Channel {
   /** @type {Edit[]} */ #waiting = [];
@@ -16,14 +19,12 @@ export class Channel {
   }
 
   /** @type {Send} */
-  send = (edit) => {
-    const replaces = ["set", "zoom", "probe", "watch", "resend"].includes(edit.action);
-    this.#waiting = [
-      ...this.#waiting.filter(
-        (other) => !(replaces && other.action === edit.action && other.path === edit.path),
-      ),
-      edit,
-    ];
+  send = (given) => {
+    const edit = given.action === "set" ? { ...given, gesture: currentGesture() } : given;
+    const replaces = edit.gesture || ["zoom", "probe", "watch", "resend"].includes(edit.action);
+    const isOutdated = (/** @type {Edit} */ other) =>
+      replaces && ["action", "path", "gesture"].every((key) => other[key] === edit[key]);
+    this.#waiting = [...this.#waiting.filter((other) => !isOutdated(other)), edit];
     this.#flush();
   };
 
@@ -56,7 +57,7 @@ export class Channel {
     if (!this.#sent && this.#waiting.length) {
       this.#sent = {
         id: Math.random().toString(36).slice(2),
-        edits: this.#waiting.splice(0),
+        edits: this.#waiting.splice(0, MOST_EDITS),
         attempt: 0,
       };
       this.#transmit();
