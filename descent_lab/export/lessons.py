@@ -16,7 +16,7 @@ INDEX = """<!doctype html>
 <meta name="color-scheme" content="light dark"><link rel="icon" href="data:,">
 <style>body {{ max-width: 44em; margin: 2em auto; padding: 0 1em; font: 18px/1.45 system-ui }}
 li {{ margin: 0.8em 0 }} a {{ display: block; font-weight: 600 }}</style></head>
-<body><main><h1>Descent Lab lessons</h1><ol>{items}</ol></main></body></html>
+<body><main><h1>Descent Lab lessons</h1><ol start="0">{items}</ol></main></body></html>
 """
 
 

@@ -76,7 +76,7 @@ def _index(visit: Visit) -> None:
     st.title("Lessons", anchor=False)
     pages.show_error(visit.lesson.error)
     with st.container(horizontal=True, key="lessons"):
-        for number, (name, lesson) in enumerate(builtin_lessons().items(), 1):
+        for number, (name, lesson) in enumerate(builtin_lessons().items()):
             with st.container(border=True, height="stretch", gap="xxsmall"):
                 st.button(
                     f"**{number}. {lesson.title}**",

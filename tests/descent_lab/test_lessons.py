@@ -35,6 +35,48 @@ def crossings(values):
     return np.count_nonzero(np.diff(np.sign(values)))
 
 
+@pytest.mark.parametrize(("lesson", "stage"), STAGES)
+def test_the_paths_fill_the_view(lesson, stage):
+    runs = runs_of(lesson, stage)
+    view = runs[0].scenario.view
+    shown = np.vstack([run.path[view.contains(run.x, run.y)] for run in runs])
+    assert max(np.ptp(shown, axis=0) / view.size) > 0.5
+    assert view.grown(0.94, 0.94).contains(*runs[0].scenario.start)
+    for run in runs:
+        assert run.status != "minimum" or view.grown(0.94, 0.94).contains(*run.path[-1])
+
+
+@claim("basics", 1)
+def _(run):
+    assert (tuple(abs(run.path[0])), run.f[0], run.status) == ((3, 4), 25, "minimum")
+    (bottom,) = run.task.problem.surface.census.points
+    assert (bottom.x, bottom.y, bottom.f) == (0, 0, 0)
+
+
+@claim("basics", 2)
+def _(run):
+    surface, angles = run.task.problem.surface, np.linspace(0, 6, 50)
+    circle = np.array([np.cos(angles), np.sin(angles)])
+    for radius in (0.5, 2, 5):
+        np.testing.assert_allclose(surface.value(*radius * circle), radius**2)
+        gx, gy = surface.gradient(*radius * circle)
+        np.testing.assert_allclose(gx * circle[1], gy * circle[0], atol=1e-12)
+    np.testing.assert_allclose(run.x[:-1] * np.diff(run.y), run.y[:-1] * np.diff(run.x), atol=1e-12)
+    assert (np.diff(run.f) < 0).all()
+
+
+@claim("basics", 3)
+def _(run):
+    assert run.steps > 10 and (run.path[1:] == run.path[:-1] / 2).all()
+    assert run.f[:2].tolist() == [25, 6.25] and (run.f[1:] == run.f[:-1] / 4).all()
+
+
+@claim("basics", 4)
+def _(careful, bold):
+    assert careful.status == bold.status == "minimum"
+    assert bold.steps < careful.steps / 4 and arrival(bold) < arrival(careful) / 4
+
+
 @claim("gradient", 1)
 def _(run):
     found = probe(run.task.problem, run.scenario.start)
