@@ -1,6 +1,7 @@
 """Colours, markers and the two themes."""
 
 import html
+import re
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -73,6 +74,7 @@ def run_shape(index: int) -> str:
 
 def as_text(text: str) -> str:
     """Plotly reads tags, TeX between dollars, and %{...} templates in labels."""
+    text = re.sub("[\x00-\x1f\ufffe\uffff]", " ", text)  # No SVG file may hold these.
     return html.escape(text, quote=False).replace("$", "&#36;").replace("%{", "&#37;{")
 
 

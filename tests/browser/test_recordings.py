@@ -56,7 +56,7 @@ def test_a_recording_shows_what_the_screen_shows(race):
     tab = race(RACE | {"steps": 60})
     tab.eye()
     tab.page.get_by_label("Speed").select_option("4")
-    tab.field("surface").select_option("beale")
+    tab.field("surface").select_option("name:beale")
     expect(tab.player).to_contain_text("Beale")
     tab.seek(60)
     unframed = screen(tab)

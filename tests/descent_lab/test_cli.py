@@ -43,7 +43,7 @@ def test_list(command):
     assert {kind: len({item["name"] for item in items}) for kind, items in catalogue.items()} == {
         "optimizers": 30,
         "surfaces": 18,
-        "lessons": 13,
+        "lessons": 14,
     }
     assert "six_hump_camel" in command("list")
 
@@ -66,7 +66,7 @@ def test_studies_print_and_save(command, study):
 def test_all_lessons_export_with_an_index(command):
     command("lesson all site")
     pages = {path.name for path in Path("site").iterdir()} - {"index.html"}
-    assert len(pages) == 13 and all(
+    assert len(pages) == 14 and all(
         f'href="{name}"' in Path("site/index.html").read_text() for name in pages
     )
     assert max(path.stat().st_size for path in Path("site").iterdir()) < 7_000_000
@@ -77,7 +77,7 @@ def test_all_lessons_export_with_an_index(command):
     [
         ("run missing.json", "cannot read missing.json"),
         ("export race.json race.json", "scenario file itself"),
-        ("export race.json out.pdf", "must end in"),
+        ("export race.json out.xlsx", "must end in"),
         ("export race.json nowhere/out.csv", "cannot write"),
         ("sweep race.json --x rho", "x: "),
         ("lesson adan out.html", 'Did you mean "adam"'),

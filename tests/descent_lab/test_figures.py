@@ -24,7 +24,7 @@ LABEL = '<a href="x">$y$</a> %{z} & ü'
 RACE = {
     "surface": {"formula": "a x^2 + y^2/2", "params": {"a": 3}},
     "steps": 40,
-    "optimizers": [{"name": "momentum", "label": LABEL, "colour": "#aa00ff"}, "gd", "adam"],
+    "optimizers": [{"name": "momentum", "label": LABEL, "colour": "#aa00ff"}, "gd", {"name": "adam", "label": "Ad\x1bam"}],
 }
 
 
@@ -49,7 +49,7 @@ def test_an_svg_is_paths_and_text(browser, race, view, tmp_path):
     elements = list(ElementTree.parse(tmp_path / "figure.svg").iter())
     assert not {"image", "a", "script"} & {element.tag.split("}")[1] for element in elements}
     texts = {"".join(e.itertext()).replace("\u200b", "") for e in elements if "}text" in e.tag}
-    assert {LABEL, "Adam", "f(x, y) = ax2 + y2/2,\u2002a = 3"} <= texts
+    assert {LABEL, "Ad am", "f(x, y) = ax2 + y2/2,\u2002a = 3"} <= texts
     assert any("stroke: rgb(170, 0, 255)" in element.get("style", "") for element in elements)
 
 

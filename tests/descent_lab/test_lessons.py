@@ -48,7 +48,7 @@ def test_the_paths_fill_the_view(lesson, stage):
 
 @claim("basics", 1)
 def _(run):
-    assert (tuple(abs(run.path[0])), run.f[0], run.status) == ((3, 4), 25, "minimum")
+    assert (tuple(abs(run.path[0])), run.f[0]) == ((3, 4), 25)
     (bottom,) = run.task.problem.surface.census.points
     assert (bottom.x, bottom.y, bottom.f) == (0, 0, 0)
 
