@@ -129,7 +129,7 @@ def progress_axes(title: str, most: float) -> dict[str, Any]:
         "ticktext": [f"{n:,}" if n < 1e6 else f"{n:.0e}" for n in ticks],
     }
     return {
-        "even": name | {"range": [0, 1.01 * most]},
+        "even": name | {"range": [0, 1.01 * most], "tickformat": ",.9~g" if most < 1e6 else "~s"},
         "log": name | stretched | {"range": [0, 1.01 * float(np.log10(1 + most))]},
     }
 

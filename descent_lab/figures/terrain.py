@@ -70,7 +70,7 @@ def contour_figure(surface: Surface, view: View, sampled: View) -> Figure:
         "hovermode": False,
     }
     widest = max(map(len, contour["colorbar"]["ticktext"]))
-    layout["margin"]["r"] = 26 + 6.5 * max(widest, 3)
+    layout["margin"]["r"] = 25 + 7.2 * max(widest, 3)
     return {
         "data": [contour, labels, *line_traces(census), *point_traces(census)],
         "layout": layout,
@@ -89,7 +89,7 @@ def plane_layout(surface: Surface, view: View) -> dict[str, Any]:
     ]
     if surface.view.has_equal_units:
         axes[1] |= {"scaleanchor": "x"}
-    margin = {"l": 58 if is_named else 40, "r": 6, "t": 9, "b": 40 if is_named else 24}
+    margin = {"l": 58 if is_named else 43, "r": 6, "t": 9, "b": 40 if is_named else 24}
     return {"xaxis": axes[0], "yaxis": axes[1], "margin": margin}
 
 

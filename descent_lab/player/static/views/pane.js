@@ -3,6 +3,7 @@
 import { h, iconButton } from "../base/dom.js";
 import { freshPen, marker, polyline } from "../base/marks.js";
 import { drawFigure } from "../base/plotly.js";
+import { Checkpoints } from "./checkpoints.js";
 
 /**
  * What every view draws from.
@@ -25,8 +26,8 @@ export class Pane {
   /** @type {Figure | null} */ figure = null;
   /** @type {object} */ config = { staticPlot: true };
   #mapping = "";
-  #trailTime = Infinity;
   #headTime = NaN;
+  /** @type {Checkpoints | null} Made when time first goes back. */ #checkpoints = null;
   /** @type {(() => void)[]} Each sets one control from the framing. */ #controls = [];
   hasTerrain = false;
   time = 0;
@@ -161,23 +162,36 @@ export class Pane {
   draw(time) {
     const mapping = this.isVisible && this.mapping();
     if (!mapping) return;
-    if (mapping !== this.#mapping) {
-      [this.#mapping, this.#trailTime, this.#headTime] = [mapping, Infinity, NaN];
-      this.trails = this.project();
-    }
-    if (time === this.#headTime) return;
+    const isNew = mapping !== this.#mapping;
+    if (!isNew && time === this.#headTime) return;
     const { ratio, unit, runs, focus, theme } = this.stage;
-    if (time < this.#trailTime) {
-      this.paintUnder(freshPen(this.trailCanvas, this.size, ratio));
-      for (const trail of this.trails) trail.forget();
-    }
     const under = /** @type {CanvasRenderingContext2D} */ (this.trailCanvas.getContext("2d"));
-    const over = freshPen(this.headCanvas, this.size, ratio);
     const width = unit * (runs.length > 8 ? 1.6 : 2.4);
     const casing = this.hasTerrain && runs.length <= 8 ? theme.paper : undefined;
+    const alphaOf = (/** @type {number} */ run) => (focus === null || focus === run ? 1 : 0.22);
+    /** @param {number | null} from */
+    const restart = (from) => {
+      freshPen(this.trailCanvas, this.size, ratio);
+      if (from === null) this.paintUnder(under);
+      for (const trail of this.trails) trail.resumeFrom(from);
+    };
+    /** @param {number} to */
+    const extend = (to) => {
+      for (const [i, trail] of this.trails.entries())
+        trail.extend(under, to, width, alphaOf(i), casing);
+    };
+    if (isNew) {
+      this.#checkpoints?.release();
+      [this.#mapping, this.#checkpoints, this.trails] = [mapping, null, this.project()];
+      restart(null);
+    } else if (time < this.time) {
+      this.#checkpoints ??= new Checkpoints(this.trails, this.trailCanvas);
+      this.#checkpoints.rewind(time, restart, extend);
+    }
+    extend(time);
+    const over = freshPen(this.headCanvas, this.size, ratio);
     this.trails.forEach((trail, i) => {
-      const alpha = focus === null || focus === i ? 1 : 0.22;
-      trail.extend(under, time, width, alpha, casing);
+      const alpha = alphaOf(i);
       const head = trail.head(time);
       if (!head) return;
       const { colour, shape } = trail.run;
@@ -188,6 +202,6 @@ export class Pane {
     });
     over.globalAlpha = 1;
     this.paintOver(over, time);
-    this.#trailTime = this.#headTime = this.time = time;
+    this.#headTime = this.time = time;
   }
 }

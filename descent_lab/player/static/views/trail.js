@@ -152,8 +152,24 @@ export class Trail {
     }
   }
 
-  forget() {
-    this.#drawn = 0;
+  /**
+   * The times at which about `length` more pixels have been stroked.
+   * @param {number} length
+   */
+  timesEvery(length) {
+    const { xs, ys, flags } = this;
+    let stroked = 0;
+    return this.times.filter((_, i) => {
+      if (flags[i] & STROKE) stroked += 3 + Math.abs(xs[i] - xs[i - 1]) + Math.abs(ys[i] - ys[i - 1]);
+      if (stroked < length) return false;
+      stroked -= length;
+      return true;
+    });
+  }
+
+  /** @param {number | null} time Up to which the canvas holds this trail, if at all. */
+  resumeFrom(time) {
+    this.#drawn = time === null ? 0 : lastAtMost(this.times, time);
   }
 
   /**
