@@ -263,7 +263,8 @@ def main() -> None:
                 "Playback, 16 runs of 10,000 steps",
                 30,
             )
-            report("Scrubbing backwards through those", f"{tab.page.evaluate(SCRUB):.1f} frames/s")
+            rate = tab.page.evaluate(SCRUB)
+            report("Scrubbing backwards through those", f"{rate:.1f} frames/s", "55", rate >= 55)
             tab.page.close()
             tab = settled(open_tab(browser, descent_lab.link(SIX, server.url)))
             tab.button("Record").click()

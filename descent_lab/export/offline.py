@@ -14,7 +14,7 @@ from descent_lab.player.framing import zoom_in
 from descent_lab.player.inspector import inspector_part
 from descent_lab.player.manifest import most_points, race_manifest, scenery_keys
 from descent_lab.player.packing import pack
-from descent_lab.player.parts import Part, run_part
+from descent_lab.player.parts import Part, contour_part, run_part
 from descent_lab.race.results import Results
 from descent_lab.scenario.resolve import surface_of
 
@@ -61,8 +61,9 @@ def stage(race: Results, shelf: dict[str, bytes], **extras: Any) -> dict[str, An
         scenario,
         lambda make, *arguments: shelve(make(*arguments)),
         [scenario.start, *lattice],
-        zoom_in(extras.get("framing", "")),
     )
+    if zoom := zoom_in(extras.get("framing", "")):
+        scenery["closeUp"] = shelve(contour_part(scenario.surface, zoom, is_zoomed=False))
     manifest = race_manifest(scenario, [shelve(part) for part in parts], parts)
     return manifest | extras | scenery | {"inspectors": inspectors}
 

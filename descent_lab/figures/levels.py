@@ -13,7 +13,7 @@ from descent_lab.surfaces.view import View
 
 LEEWAY = 0.2
 """How far a level may move to be round, as a share of the way to the next."""
-MOST_LABELS = 9
+MOST_LABELS = 11
 LABEL_ROOM = (0.17, 0.1)
 """Between labels, as shares of the view's width and height."""
 

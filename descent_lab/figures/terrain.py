@@ -175,7 +175,14 @@ def readings(surface: Surface, sampled: View) -> dict[str, NDArray[np.floating]]
     xs, ys = levels.even_values(*sampled[:2], most), levels.even_values(*sampled[2:], most)
     x, y = np.meshgrid(xs, ys)
     gx, gy = surface.gradient(x, y)
-    return {"x": xs, "y": ys, "f": surface.value(x, y), "gx": gx, "gy": gy}
+    values = {"f": surface.value(x, y), "gx": gx, "gy": gy}
+    return {"x": xs, "y": ys} | {name: _compact(array) for name, array in values.items()}
+
+
+def _compact(values: Floats) -> NDArray[np.floating]:
+    """Single precision has digits enough for a readout, but not always the range."""
+    single = values.astype(np.float32)
+    return single if np.allclose(single, values, rtol=1e-6, atol=0, equal_nan=True) else values
 
 
 @np.errstate(all="ignore")

@@ -47,7 +47,28 @@ def test_a_reload_a_link_and_an_offline_page_keep_the_framing(race, visit, tmp_p
     assert framing(tab.ready()) == framed
     tab.button("Export").click()
     (tmp_path / "race.html").write_bytes(tab.download("Offline page"))
-    assert framing(visit((tmp_path / "race.html").as_uri(), **STILL)) == framed
+    offline = visit((tmp_path / "race.html").as_uri(), **STILL)
+    assert framing(offline) == framed
+    offline.button("Reset the view").click()
+    offline.until(lambda: framing(offline)[:2] == first[:2])
+
+
+def test_going_back_draws_what_going_forward_does(race):
+    noisy = [{"name": "gd", "params": {"lr": 0.004}, "noise": size} for size in (30, 60)]
+    tab = race(RACE | {"optimizers": noisy, "steps": 4000}, **STILL)
+    tab.eye()
+
+    def inked():
+        canvas = tab.page.get_by_test_id("loss").locator("canvas").first
+        content = base64.b64decode(canvas.evaluate("(c) => c.toDataURL()").partition(",")[2])
+        return np.array(Image.open(io.BytesIO(content)))[..., 3] > 128
+
+    tab.seek(0)
+    tab.seek(1700)
+    forward = inked()
+    for step in (4000, 3000, 900, 2500, 1700):
+        tab.seek(step)
+    assert forward.sum() > 2000 and (inked() != forward).sum() < 0.02 * forward.sum()
 
 
 def test_a_framing_that_makes_no_sense_is_left_out(visit, server):

@@ -172,6 +172,7 @@ export class Player {
       manifest.theme,
       manifest.scene,
       manifest.contour,
+      manifest.closeUp ?? null,
       manifest.probe,
       manifest.points,
       ...manifest.inspectors,
@@ -317,7 +318,7 @@ export class Player {
     // The flat views first: the race can be watched while WebGL starts.
     await Promise.all([
       this.samples.show(scene.samples),
-      this.contour.show(parts.get(manifest.contour)),
+      this.contour.show(parts.get(manifest.contour), parts.get(manifest.closeUp ?? null)),
       this.layers?.ask(),
       this.curves.show(manifest.axes),
     ]);

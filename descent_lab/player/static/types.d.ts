@@ -182,6 +182,8 @@ interface Manifest {
   theme: string;
   scene: string;
   contour: string;
+  /** In an offline page, the map of the zoom that it opens with. */
+  closeUp?: string;
   probe: string | null;
   points: string | null;
   inspectors: (string | null)[];

@@ -133,9 +133,11 @@ export function formatNumber(value, digits = 4) {
   return text.replaceAll("-", "−");
 }
 
+const COUNTS = new Intl.NumberFormat("en-US");
+
 /** @param {number} count */
 export function formatCount(count) {
-  return count.toLocaleString("en-US");
+  return COUNTS.format(count);
 }
 
 /**

@@ -2,9 +2,10 @@
 
 import { h, iconButton } from "../base/dom.js";
 import { listenForPinch, scrollsPage } from "../base/gestures.js";
-import { arrow, clipTo, markBehind, textBox } from "../base/marks.js";
+import { arrow, clipTo, label, markBehind, overlaps, textBox } from "../base/marks.js";
 import { planeOf } from "../base/plotly.js";
 import { lastAtMost } from "../base/unpack.js";
+import { inkCounter } from "./ink.js";
 import { Names } from "./names.js";
 import { Pane } from "./pane.js";
 import { Readout } from "./readout.js";
@@ -24,6 +25,17 @@ const CLEAR = "rgba(0,0,0,0)";
 /** @type {Record<string, Point>} */
 const NUDGES = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
+/**
+ * @param {Box} outer
+ * @param {Box} inner
+ */
+function holds(outer, inner) {
+  return inner.every((edge, i) => {
+    const slack = 0.002 * (inner[i | 1] - inner[i & 2]);
+    return i % 2 ? edge <= outer[i] + slack : edge >= outer[i] - slack;
+  });
+}
+
 export class ContourPane extends Pane {
   /** @type {object} */ config = { scrollZoom: true, showAxisDragHandles: false };
   /** @type {ContourMap | null} */ map = null;
@@ -36,9 +48,11 @@ export class ContourPane extends Pane {
   hasTerrain = true;
   readout = new Readout();
   /** @type {Names | null} */ #names = null;
+  /** @type {(box: Box) => number} */ #ink = () => 0;
   /** @type {{kind: string, at: Point}[]} */ #marks = [];
   #hint = h("span", { class: "dl-hint", "aria-hidden": "true" }, "Drag the start");
   /** @type {Box} */ #hintBox = [0, 0, 0, 0];
+  /** @type {{map: ContourMap, closeUp: ContourMap | null} | null} */ #maps = null;
   #isDragging = false;
   #isPanning = false;
   #isListening = false;
@@ -88,16 +102,29 @@ export class ContourPane extends Pane {
     if ("field" in changes) this.invalidate();
     if (changes.zoom === undefined) return;
     this.wanted = changes.zoom;
-    if (String(changes.zoom) !== String(planeOf(this.plot)?.range)) await this.render();
+    const isDrawn = String(changes.zoom) === String(planeOf(this.plot)?.range);
+    await this.#drawBestMap(!isDrawn);
   }
 
-  /** @param {ContourMap} map */
-  async show(map) {
-    if (map === this.map) return;
-    [this.map, this.figure] = [map, map.figure];
-    this.#key.textContent = map.key;
-    // Redrawing under a drag would tear it from the pointer; its end asks for a new map anyway.
-    if (!this.#isPanning) await this.render();
+  /**
+   * @param {ContourMap} map
+   * @param {ContourMap | null} [closeUp] Takes its place while the zoom lies within it.
+   */
+  show(map, closeUp = null) {
+    this.#maps = { map, closeUp };
+    return this.#drawBestMap(false);
+  }
+
+  /** @param {boolean} hasMoved */
+  async #drawBestMap(hasMoved) {
+    // Redrawing under a drag would tear it from the pointer, so that waits for its end.
+    if (!this.#maps || this.#isPanning) return;
+    const [{ map, closeUp }, { zoom }] = [this.#maps, this.stage.framing];
+    const best = closeUp && zoom && holds(closeUp.sampled, zoom) ? closeUp : map;
+    if (best === this.map && !hasMoved) return;
+    [this.map, this.figure] = [best, best.figure];
+    this.#key.textContent = best.key;
+    await this.render();
   }
 
   async render() {
@@ -112,6 +139,7 @@ export class ContourPane extends Pane {
 
   /** @param {Figure} figure */
   framed({ data, layout }) {
+    data = data.filter((trace) => trace.mode !== "text");
     if (this.layers?.showsBasins) {
       // The basins take the place of the terrain's shading, below its lines and marks.
       const [terrain, ...marks] = data;
@@ -183,6 +211,7 @@ export class ContourPane extends Pane {
       ),
     );
     this.#placeHint(x, y, trails);
+    this.#ink = inkCounter(trails, plane.frame);
     return trails;
   }
 
@@ -219,8 +248,29 @@ export class ContourPane extends Pane {
       );
   }
 
+  /**
+   * The contours' labels that lie in the frame, clear of the paths and of each other.
+   * @param {CanvasRenderingContext2D} pen
+   */
+  #levels(pen) {
+    const style = { size: 12.5 * this.stage.unit, weight: 400 };
+    const [left, right, bottom, top] = this.plane.frame;
+    /** @type {{text: string, at: Point, box: Box, style: typeof style}[]} */
+    const shown = [];
+    for (const { trace, i, at } of this.#pointsOf("text")) {
+      const box = textBox(pen, trace.text[i], at, style);
+      const isInside = box[0] > left && box[1] < right && box[2] < bottom && box[3] > top;
+      if (isInside && !this.#ink(box) && !shown.some((other) => overlaps(box, other.box)))
+        shown.push({ text: trace.text[i], at, box, style });
+    }
+    return shown;
+  }
+
   /** @param {CanvasRenderingContext2D} pen */
   paintUnder(pen) {
+    const { ink, paper } = this.stage.theme;
+    for (const { text, at, style } of this.#levels(pen))
+      label(pen, text, at, { ...style, colour: ink, halo: `${paper}b0`, align: "center" });
     if (!this.stage.framing.field || !this.map) return;
     const { plane } = this;
     const { x, y, dx, dy, strength } = this.map.field;
@@ -231,8 +281,8 @@ export class ContourPane extends Pane {
       const [ux, uy] = [plane.x(x[i] + dx[i]) - px, plane.y(y[i] + dy[i]) - py];
       const half = ((3 + 5 * strength[i]) * this.stage.unit) / Math.hypot(ux, uy);
       arrow(pen, [px - half * ux, py - half * uy], [px + half * ux, py + half * uy], {
-        colour: this.stage.theme.muted,
-        width: 1,
+        colour: `${ink}b0`,
+        width: this.stage.unit,
       });
     }
     pen.restore();
@@ -245,14 +295,20 @@ export class ContourPane extends Pane {
   paintOver(pen, time) {
     const { plane } = this;
     clipTo(pen, plane.frame);
-    if (this.overlay) return this.overlay(pen, plane, time);
-    const { theme, unit } = this.stage;
-    const heads = this.trails.flatMap((trail) => trail.head(time) ?? []);
+    const { theme, unit, focus } = this.stage;
+    const heads = focus === null ? this.trails.flatMap((trail) => trail.head(time) ?? []) : [];
     for (const { kind, at } of this.#marks)
       if (heads.some((head) => Math.hypot(head.at[0] - at[0], head.at[1] - at[1]) < 7 * unit))
         markBehind(pen, at, { kind, radius: 12 * unit, ink: theme.ink, paper: theme.paper });
+    if (this.overlay) return this.overlay(pen, plane, time);
     if (time < 1 || this.trails.length > MOST_LABELS) return;
-    this.#names ??= new Names(this.trails, plane.frame, this.#obstacles(pen), this.stage);
+    this.#names ??= new Names(
+      this.trails,
+      plane.frame,
+      this.#obstacles(pen),
+      this.#ink,
+      this.stage,
+    );
     this.#names.draw(pen, time);
   }
 
@@ -270,9 +326,7 @@ export class ContourPane extends Pane {
     const keyWidth = 0.5 * size * (this.map?.key.length ?? 0);
     return /** @type {Box[]} */ ([
       ...spots.map(([x, y]) => [x - size, x + size, y + size, y - size]),
-      ...this.#pointsOf("text").map(({ trace, i, at }) =>
-        textBox(pen, trace.text[i], at, { size }),
-      ),
+      ...this.#levels(pen).map(({ box }) => box),
       ...(this.#hint.hidden ? [] : [this.#hintBox]),
       [right - keyWidth, right, bottom, bottom - 1.7 * size],
     ]);
@@ -314,8 +368,7 @@ export class ContourPane extends Pane {
     const [shown, { sampled }] = [this.plane.range, this.map];
     if (this.#askedToCover === `${shown} ${sampled}`) return;
     this.#askedToCover = `${shown} ${sampled}`;
-    const slack = 0.002 * (shown[1] - shown[0]);
-    if (shown.some((edge, i) => (i % 2 ? edge > sampled[i] + slack : edge < sampled[i] - slack))) {
+    if (!holds(sampled, shown)) {
       this.wanted = shown;
       this.events.outgrow();
     }
@@ -340,20 +393,23 @@ export class ContourPane extends Pane {
       const [x, y] = this.#pixelOf(down);
       const [left, right, bottom, top] = this.plane.frame;
       // A finger may only have meant to scroll: it moves the start by its ring alone.
-      if (down.pointerType === "touch" && !this.takesTaps) return;
+      const isFinger = down.pointerType === "touch";
+      if (isFinger && !this.takesTaps) return;
       if (down.button !== 0 || x < left || x > right || y < top || y > bottom) return;
       const point = this.plane.invert(x, y);
       const gesture = new AbortController();
       const finish = (/** @type {PointerEvent} */ up) => {
         gesture.abort();
         this.#isPanning = false;
+        // After Plotly has ended its own drag.
+        setTimeout(() => this.#drawBestMap(false));
         if (
           up.type === "pointerup" &&
           Math.hypot(up.clientX - down.clientX, up.clientY - down.clientY) < 5
         )
           this.events.click(point);
       };
-      this.#isPanning = true;
+      this.#isPanning = !isFinger;
       for (const type of /** @type {const} */ (["pointerup", "pointercancel"]))
         window.addEventListener(type, finish, { signal: gesture.signal });
     });

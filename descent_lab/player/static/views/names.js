@@ -2,7 +2,6 @@
 
 import { label, overlaps, polyline, textBox } from "../base/marks.js";
 
-const CELL = 5;
 const LONGEST = 26;
 /** Where a name may start or end, from its head, in text sizes. The nearest come first. */
 const SPOTS = [1.3, 2.4, 3.8, 5.5, 7.5]
@@ -21,34 +20,16 @@ export class Names {
    * @param {import("./trail.js").Trail[]} trails
    * @param {Box} frame
    * @param {Box[]} obstacles
+   * @param {(box: Box) => number} ink
    * @param {import("./pane.js").Stage} stage
    */
-  constructor(trails, frame, obstacles, stage) {
+  constructor(trails, frame, obstacles, ink, stage) {
+    this.ink = ink;
     this.trails = trails;
     this.frame = frame;
     this.obstacles = obstacles;
     this.stage = stage;
     this.size = 13.5 * stage.unit;
-  }
-
-  /** Counts the cells of a box that a path crosses. */
-  #inkCounter() {
-    const [columns, rows] = [this.frame[1], this.frame[2]].map(
-      (edge) => Math.ceil(edge / CELL) + 1,
-    );
-    const cells = new Uint8Array(columns * rows);
-    for (const trail of this.trails)
-      trail.sample(
-        CELL,
-        (x, y) => (cells[Math.floor(y / CELL) * columns + Math.floor(x / CELL)] = 1),
-      );
-    return (/** @type {Box} */ [left, right, bottom, top]) => {
-      let count = 0;
-      for (let row = Math.floor(top / CELL); row <= bottom / CELL; row++)
-        for (let column = Math.floor(left / CELL); column <= right / CELL; column++)
-          count += cells[row * columns + column] ?? 0;
-      return count;
-    };
   }
 
   /**
@@ -58,10 +39,9 @@ export class Names {
    * @returns {Box}
    */
   #boxAt([x, y], [across, down], [, half, below]) {
-    const [centre, middle] = [
-      x + across * this.size + Math.sign(across) * half,
-      y + down * this.size,
-    ];
+    const wanted = x + across * this.size + Math.sign(across) * half;
+    const centre = Math.max(this.frame[0] + half, Math.min(wanted, this.frame[1] - half));
+    const middle = y + down * this.size;
     return [centre - half, centre + half, middle + below, middle - below];
   }
 
@@ -71,17 +51,16 @@ export class Names {
    */
   draw(pen, time) {
     const [{ size, trails }, { theme, unit }] = [this, this.stage];
-    const [left, right, bottom, top] = this.frame;
+    const [, , bottom, top] = this.frame;
     const texts = trails.map(({ run: { label } }) =>
       label.length > LONGEST ? `${label.slice(0, LONGEST - 1)}…` : label,
     );
     const shapes = texts.map((text) => textBox(pen, text, [0, 0], { size }));
     if (!this.#spots.length) {
-      const ink = this.#inkCounter();
       this.#spots = trails.map((trail, i) => {
         const at = trail.head(Infinity)?.at ?? [0, 0];
         const cost = (/** @type {number[]} */ spot) =>
-          ink(this.#boxAt(at, spot, shapes[i])) + Math.hypot(...spot);
+          this.ink(this.#boxAt(at, spot, shapes[i])) + Math.hypot(...spot);
         return SPOTS.map((spot) => [...spot, cost(spot)]).sort((a, b) => a[2] - b[2]);
       });
     }
@@ -94,15 +73,15 @@ export class Names {
       if (!head) return [];
       for (const spot of this.#spots[i]) {
         const box = this.#boxAt(head, spot, shapes[i]);
-        const isInside = box[0] > left && box[1] < right && box[2] < bottom && box[3] > top;
+        const isInside = box[2] < bottom && box[3] > top;
         if (!isInside || taken.some((other) => overlaps(box, other))) continue;
         taken.push(box);
-        return [{ i, head, box, isLeft: spot[0] < 0 }];
+        return [{ i, head, box }];
       }
       return [];
     });
-    for (const { i, head, box, isLeft } of placed) {
-      const [x, y] = [box[isLeft ? 1 : 0], (box[2] + box[3]) / 2];
+    for (const { i, head, box } of placed) {
+      const [x, y] = [Math.max(box[0], Math.min(head[0], box[1])), (box[2] + box[3]) / 2];
       const share = (1.4 * reach) / Math.hypot(x - head[0], y - head[1]);
       /** @type {Point} */
       const from = [head[0] + share * (x - head[0]), head[1] + share * (y - head[1])];

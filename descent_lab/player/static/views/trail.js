@@ -160,7 +160,8 @@ export class Trail {
     const { xs, ys, flags } = this;
     let stroked = 0;
     return this.times.filter((_, i) => {
-      if (flags[i] & STROKE) stroked += 3 + Math.abs(xs[i] - xs[i - 1]) + Math.abs(ys[i] - ys[i - 1]);
+      if (flags[i] & STROKE)
+        stroked += 3 + Math.abs(xs[i] - xs[i - 1]) + Math.abs(ys[i] - ys[i - 1]);
       if (stroked < length) return false;
       stroked -= length;
       return true;
