@@ -120,11 +120,11 @@ def _verdicts(task: Task, starts: Vector, record: Record, rows: Rows, steps: Cou
         return vector if len(which) == len(steps) else vector.take(which, axis=1)
 
     if (which := rows[(seen.is_level | is_stuck)[rows]]).size:
-        ends = of(seen.p, which), of(seen.after, which)
-        verdict[which] = verdicts.at_rest(problem, *ends, seen.is_level[which], seen.is_calm[which])
+        p, after, is_level = of(seen.p, which), of(seen.after, which), seen.is_level[which]
+        verdict[which] = verdicts.at_rest(problem, p, after, is_level, seen.is_calm[which])
     if (which := rows[verdict[rows] == Verdict.ON_ITS_WAY]).size:
-        ends_3 = of(seen.before, which), of(seen.p, which), of(seen.after, which)
-        verdict[which] = verdicts.under_way(problem, *ends_3, problem.value(of(starts, which)))
+        start, before, p, after = (of(v, which) for v in (starts, seen.before, seen.p, seen.after))
+        verdict[which] = verdicts.under_way(problem, before, p, after, problem.value(start))
     if (which := which[is_stuck[which] & (verdict[which] == Verdict.ON_ITS_WAY)]).size:
         is_spent = _is_spent(task, steps[which])
         verdict[which] = verdicts.when_stuck(problem, of(seen.p, which), task.optimizer, is_spent)

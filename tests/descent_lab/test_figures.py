@@ -24,7 +24,11 @@ LABEL = '<a href="x">$y$</a> %{z} & ü'
 RACE = {
     "surface": {"formula": "a x^2 + y^2/2", "params": {"a": 3}},
     "steps": 40,
-    "optimizers": [{"name": "momentum", "label": LABEL, "colour": "#aa00ff"}, "gd", {"name": "adam", "label": "Ad\x1bam"}],
+    "optimizers": [
+        {"name": "momentum", "label": LABEL, "colour": "#aa00ff"},
+        "gd",
+        {"name": "adam", "label": "Ad\x1bam"},
+    ],
 }
 
 
