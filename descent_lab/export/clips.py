@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from itertools import repeat
 from pathlib import Path
 
-import numpy as np
 from PIL import Image
 
 from descent_lab.scenario.errors import ScenarioError
@@ -28,14 +27,17 @@ H264 = {
 }
 
 
-def _frames(path: Path, longest_side: int) -> list[Image.Image]:
-    """Each image follows its length in four little-endian bytes. They are opened, not decoded."""
-    frames: list[Image.Image] = []
+def _opened(frame: bytes) -> Image.Image:
+    return Image.open(io.BytesIO(frame), formats=("JPEG", "PNG"))
+
+
+def _frames(path: Path, longest_side: int) -> list[bytes]:
+    """Each image follows its length in four little-endian bytes."""
+    frames: list[bytes] = []
     with path.open("rb") as file:
         while (header := file.read(4)) and len(frames) <= MOST_FRAMES:
-            content = file.read(min(int.from_bytes(header, "little"), MOST_BYTES))
-            frames.append(Image.open(io.BytesIO(content), formats=("JPEG", "PNG")))
-    sizes = {frame.size for frame in frames}
+            frames.append(file.read(min(int.from_bytes(header, "little"), MOST_BYTES)))
+    sizes = {_opened(frame).size for frame in frames}
     if (
         len(frames) > MOST_FRAMES
         or len(sizes) != 1
@@ -49,26 +51,35 @@ def _frames(path: Path, longest_side: int) -> list[Image.Image]:
     return frames
 
 
-def _decoded(frames: list[Image.Image]) -> Iterator[Image.Image]:
-    """One at a time, letting go of each."""
-    while frames:
-        yield frames.pop(0).convert("RGB")
-
-
-def _video(frames: list[Image.Image], rate: int, pause: int) -> bytes:
+def _video(frames: list[bytes], rate: int, pause: int) -> bytes:
     """H.264 in 4:2:0 with even sides and its index first, as PowerPoint and QuickTime like it."""
     import av  # Large, and only a worker needs it.
+    from av.video.frame import PictureType
     from av.video.reformatter import VideoReformatter
 
-    width, height = (side // 2 * 2 for side in frames[0].size)
+    width, height = (side // 2 * 2 for side in _opened(frames[0]).size)
     converter = VideoReformatter()
 
+    # FFmpeg's decoders keep a JPEG out of RGB, which halves the work before the encoder.
+    decoders = {
+        "JPEG": av.CodecContext.create("mjpeg", "r"),
+        "PNG": av.CodecContext.create("png", "r"),
+    }
+
     def pictures() -> Iterator[av.VideoFrame]:
-        for image in _decoded(frames):
-            frame = av.VideoFrame.from_ndarray(np.asarray(image)[:height, :width], "rgb24")
+        for content in frames:
+            (frame,) = decoders[str(_opened(content).format)].decode(av.Packet(content))
             frame = converter.reformat(
-                frame, format="yuv420p", dst_colorspace="ITU709", dst_color_range="MPEG"
+                frame,
+                width,
+                height,
+                "yuv420p",
+                "ITU601",
+                "ITU709",
+                src_color_range="JPEG",
+                dst_color_range="MPEG",
             )
+            frame.pict_type = PictureType.NONE  # Or each would be a key frame, as a JPEG is.
             yield frame
         yield from repeat(frame, pause)
 
@@ -86,12 +97,13 @@ def _video(frames: list[Image.Image], rate: int, pause: int) -> bytes:
         return path.read_bytes()
 
 
-def _gif(frames: list[Image.Image], rate: int, pause: int) -> bytes:
+def _gif(frames: list[bytes], rate: int, pause: int) -> bytes:
     # One palette keeps the scene from flickering, and the last frame has every path's colour.
-    palette = frames[-1].convert("RGB").quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=2)
+    palette = _opened(frames[-1]).convert("RGB").quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=2)
     durations = [1000 // rate] * (len(frames) - 1) + [1000 * (pause + 1) // rate]
     images = (
-        image.quantize(palette=palette, dither=Image.Dither.NONE) for image in _decoded(frames)
+        _opened(frame).convert("RGB").quantize(palette=palette, dither=Image.Dither.NONE)
+        for frame in frames
     )
     content = io.BytesIO()
     next(images).save(

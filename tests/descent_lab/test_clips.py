@@ -6,6 +6,7 @@ import shutil
 import subprocess
 
 import numpy as np
+import pytest
 from PIL import Image
 
 from descent_lab.export import clips
@@ -14,10 +15,11 @@ from tests.browser.driver import require
 COLOUR = (18, 161, 80)
 
 
-def test_a_video_is_what_slides_can_play(tmp_path):
+@pytest.mark.parametrize("kind", ["JPEG", "PNG"])
+def test_a_video_is_what_slides_can_play(kind, tmp_path):
     require(shutil.which("ffprobe"), "FFmpeg")
     frame, video = io.BytesIO(), tmp_path / "clip.mp4"
-    Image.new("RGB", (1601, 1249), COLOUR).save(frame, "JPEG", quality=92)
+    Image.new("RGB", (1601, 1249), COLOUR).save(frame, kind, quality=92)
     (tmp_path / "frames").write_bytes(5 * (frame.tell().to_bytes(4, "little") + frame.getvalue()))
     video.write_bytes(content := clips.encode(tmp_path / "frames", "mp4", 30, 10))
     command = ["ffprobe", "-v", "error", "-of", "json", "-show_streams", "-show_packets", video]
@@ -41,6 +43,7 @@ def test_a_video_is_what_slides_can_play(tmp_path):
     assert {key: stream[key] for key in expected} == expected
     times = sorted(float(packet["pts_time"]) for packet in found["packets"])
     np.testing.assert_allclose(times, np.arange(15) / 30, atol=1e-5)
+    assert sum("K" in packet["flags"] for packet in found["packets"]) == 1
     assert content.index(b"moov") < content.index(b"colrnclx") < content.index(b"mdat")
     command = ["ffmpeg", "-v", "error", "-i", video, "-frames:v", "1", "-f", "rawvideo"]
     pixels = subprocess.check_output([*command, "-pix_fmt", "rgb24", "-"])

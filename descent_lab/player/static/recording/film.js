@@ -135,12 +135,14 @@ export class Film {
    */
   frame(time, type) {
     const { theme, runs, unit } = this.stage;
-    const pen = freshPen(this.canvas, this.size, this.#ratio);
+    // A video needs even sides.
+    const [columns, rows] = this.size.map((side) => 2 * Math.round((side * this.#ratio) / 2));
+    const pen = freshPen(this.canvas, [columns / this.#ratio, rows / this.#ratio], this.#ratio);
     Object.assign(pen, { fillStyle: theme.paper }).fillRect(
       0,
       0,
-      this.size[0] + 1,
-      this.size[1] + 1,
+      columns / this.#ratio,
+      rows / this.#ratio,
     );
     this.panes.forEach((pane, i) => {
       pane.draw(time);
