@@ -16,6 +16,8 @@ from descent_lab.surfaces.formula.names import latex_of
 
 SPACED = tuple("=+−·×")
 OPENING, CLOSING = tuple("([{⌊⌈"), tuple(")]}⌋⌉")
+LONGEST_BRACKET = 20
+"""In letters. A shorter one is never broken across lines."""
 THIN_SPACE = "\u2009"
 
 
@@ -51,12 +53,17 @@ def plain(markup: str) -> str:
 
 
 def _terms(latex: str) -> list[str]:
-    terms = [""]
+    terms, depth = [""], 0
     for piece in _pieces(fromstring(convert(latex)), is_script=False):
         terms[-1] += piece
-        if piece.endswith(" "):
+        depth += _deepening(piece)
+        if piece.endswith(" ") and (depth == 0 or len(plain(terms[-1])) > LONGEST_BRACKET):
             terms.append("")
     return terms
+
+
+def _deepening(piece: str) -> int:
+    return piece.startswith(OPENING) - piece.startswith(CLOSING)
 
 
 def _kind(node: Element) -> str:
@@ -125,5 +132,5 @@ def _is_whole(pieces: list[str], is_divisor: bool) -> bool:
     depth, outside = 0, []
     for piece in pieces:
         outside += [piece.strip()] if depth == 0 else []
-        depth += piece.startswith(OPENING) - piece.startswith(CLOSING)
+        depth += _deepening(piece)
     return len(outside) == 1 if is_divisor else not {"+", "−", "/"} & set(outside[1:])

@@ -18,7 +18,6 @@ from descent_lab.scenario.validation import known_name
 from descent_lab.surfaces.view import View
 
 VIEWS = ("contour", "surface3d", "loss")
-CAMERA = (20, 42)
 
 
 def as_plotly(figure: Figure) -> go.Figure:
@@ -37,7 +36,7 @@ def paper_figure(
         case "contour":
             return as_plotly(contour_figure(scenario, runs, zoom or scenario.view))
         case "surface3d":
-            return as_plotly(landscape_figure(scenario, runs, camera or CAMERA, has_true_heights))
+            return as_plotly(landscape_figure(scenario, runs, camera, has_true_heights))
     return as_plotly(loss_figure(scenario, runs))
 
 

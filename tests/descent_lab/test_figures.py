@@ -83,6 +83,14 @@ def test_a_figure_is_framed_as_asked(race):
     assert np.arctan2(*moves) == pytest.approx(np.arctan2(*(run.path[-1] - run.path[0])), abs=0.01)
 
 
+def test_the_3d_view_turns_to_show_the_paths():
+    # Beale's valley lies behind a ridge, as seen from the front.
+    beale = descent_lab.run({"surface": "beale", "optimizers": ["gd"]})
+    framings = ("", "camera=20,42,1")
+    chosen, front = (np.isfinite(beale.paper_figure("surface3d", f).data[-1].x) for f in framings)
+    assert chosen.mean() > 0.9 > front.mean()
+
+
 def test_what_is_missing_or_mistaken_is_named(race, tmp_path, monkeypatch):
     def refusal(name, **options):
         with pytest.raises(descent_lab.ScenarioError) as error:

@@ -24,6 +24,7 @@ from descent_lab.surfaces.view import View
 LEVELS = 12
 CELLS, CELLS_PER_MESH = 96, 6
 TALLEST = 400
+CAMERAS = [(turn, tilt) for tilt in (42, 55) for turn in (20, -20, 50, -50, 70, -70)]
 TICK = 5
 """In pixels."""
 
@@ -97,6 +98,13 @@ def _axes(
     return sheet.line_trace(np.array(strokes).T, sheet.INK, 0.9), labels
 
 
+def _clearest(solids: list[Solid], paths: list[Floats]) -> Solid:
+    """The first of those that hide about as little of the paths as any."""
+    spots = np.hstack([p[:, np.geomspace(1, p.shape[1], 40).astype(int) - 1] for p in paths])
+    hidden = np.array([solid.hides(spots).mean() for solid in solids])
+    return solids[int(np.argmax(hidden <= hidden.min() + 0.03))]
+
+
 def _ticks(view: View, relief: Relief) -> list[Ticks]:
     floor: list[Ticks] = [
         [((tick - low) / (high - low), number_text(tick)) for tick in even_values(low, high, 6)]
@@ -108,25 +116,32 @@ def _ticks(view: View, relief: Relief) -> list[Ticks]:
 
 @np.errstate(all="ignore")
 def landscape_figure(
-    scenario: Resolved, runs: Sequence[Run], camera: tuple[float, float], has_true_heights: bool
+    scenario: Resolved,
+    runs: Sequence[Run],
+    camera: tuple[float, float] | None,
+    has_true_heights: bool,
 ) -> Figure:
     """`camera` is the turn and the tilt in degrees. With no turn, x runs to the right."""
     surface, view = surface_of(scenario.surface), scenario.view
     relief = terrain.landscape_relief(surface, view)
     relief = relief.unwarped if has_true_heights else relief
     sides = terrain.landscape_figure(surface, view)["layout"]["scene"]["aspectratio"]
-    solid = Solid(
-        np.clip(relief.height(surface.value(*view.grid(CELLS + 1, CELLS + 1))), 0, 1),
-        (sides["x"], sides["y"], sides["z"]),
-        np.radians(camera[0] - 90),
-        np.radians(camera[1]),
+    heights = np.clip(relief.height(surface.value(*view.grid(CELLS + 1, CELLS + 1))), 0, 1)
+    lines = [
+        np.vstack([sheet.shares(view, run.path.T), np.clip(relief.height(run.f), 0, 1)])
+        for run in runs
+    ]
+    solids = (
+        Solid(
+            heights, (sides["x"], sides["y"], sides["z"]), np.radians(turn - 90), np.radians(tilt)
+        )
+        for turn, tilt in ([camera] if camera else CAMERAS)
     )
+    solid = _clearest(list(solids), lines)
     hidden, markers, paths, starts = [], [], [], []
-    for i, (run, look) in enumerate(zip(runs, looks_of(scenario), strict=True)):
-        flat = sheet.shares(view, np.array([run.x, run.y]))
-        path = np.vstack([flat, np.clip(relief.height(run.f), 0, 1)])
+    for i, (run, look, path) in enumerate(zip(runs, looks_of(scenario), lines, strict=True)):
         seen, unseen = map(solid.projected, solid.split(within_box(path)))
-        marks = path[:, sheet.marked_steps(flat, i, len(runs))]
+        marks = path[:, sheet.marked_steps(path[:2], i, len(runs))]
         marker, line = sheet.run_traces(
             run.label, look, seen, solid.projected(marks[:, ~solid.hides(marks)])
         )

@@ -61,7 +61,7 @@ def run_traces(label: str, look: Look, line: Floats, marks: Floats) -> tuple[Tra
     apart = np.insert(marks, np.arange(marks.shape[1]) + 1, np.nan, axis=1)
     marker = {
         "symbol": look.shape,
-        "size": 7.5 if look.shape in ("circle", "square") else 9,
+        "size": 7.5 if look.shape in ("circle", "square") else 10,
         "color": look.colour,
         "line": {"color": "white", "width": 0.7},
     }
