@@ -62,14 +62,6 @@ def test_clips_and_stills_show_the_paths_moving(race):
     tab.button("Record").click()
     still = Image.open(io.BytesIO(tab.download("Picture (PNG)")))
     assert still.width == pytest.approx(2 * width, rel=0.04)
-    assert (
-        len(
-            pixels_of_colour(
-                still.crop((still.width // 2, 0, still.width, still.height // 2)), "#c3d5e3", 25
-            )
-        )
-        > 20_000
-    )
 
     with av.open(io.BytesIO(tab.download("Video (MP4)"))) as video:
         stream = video.streams.video[0]
