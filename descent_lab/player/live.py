@@ -86,6 +86,15 @@ def is_heavy(spec: SurfaceSpec) -> bool:
     return _is_own_data(spec) and effort(spec) > HEAVY_EFFORT
 
 
+def _is_long(scenario: Scenario) -> bool:
+    return scenario.steps * len(scenario.optimizers) > LONG_RACE
+
+
+def is_quick(scenario: Scenario) -> bool:
+    """Whether a change is likely to be raced without workers."""
+    return not (scenario.rates == "tuned" or _is_long(scenario) or is_heavy(scenario.surface))
+
+
 def _resolved_here(scenario: Scenario) -> Resolved:
     spec = scenario.surface
     try:
@@ -226,7 +235,7 @@ def _made_in_time(calls: dict[str, partial[Part]], race: Resolved) -> dict[str, 
         for key, call in calls.items():
             if key not in runs:
                 parts[key] = call()
-    is_long = race.steps * len(race.optimizers) > LONG_RACE
+    is_long = _is_long(race)
     with suppress(TimeoutError), allowance(SECONDS_FOR_LONG_RACE if is_long else SECONDS_IN_SERVER):
         for key, call in runs.items():
             parts[key] = call()

@@ -60,9 +60,9 @@ def _set(bench: Workspace, path: list[str], value: Any) -> Scenario:
     match path:
         case ["add"]:
             return scenario.but(optimizers=[*scenario.optimizers, value])
-        case ["rates"]:
+        case ["rule"]:
             return _at_rates(scenario, _one_rate(bench) if value == "one" else value)
-        case ["rate"]:
+        case ["rates"]:
             return _at_rates(scenario, read_typed("lr", value) or _one_rate(bench))
         case ["surface"] if isinstance(value, str):
             kind, _, name = value.partition(":")

@@ -21,10 +21,9 @@ from descent_lab.scenario.model import (
 from descent_lab.surfaces.builtin import BUILTINS, Slider
 from descent_lab.surfaces.data.models import MODELS
 from descent_lab.surfaces.data.points import DATASETS
-from descent_lab.surfaces.errors import listing
 from descent_lab.ui import data_form
 from descent_lab.ui.fields import Field, choice, field
-from descent_lab.ui.refusals import Section, mark_refused, message_of
+from descent_lab.ui.refusals import Section, latest_refusal, mark_refused
 from descent_lab.ui.workspace import Workspace
 
 SURFACE_OPTIONS = [
@@ -214,7 +213,7 @@ def _rates_section(scenario: Scenario) -> Section:
     options = [(purpose, name, title) for name, (title, purpose) in RATE_RULES.items()]
     fields = [
         field(
-            "rates",
+            "rule",
             "segments",
             "Learning rates",
             rule if is_in_force else "",
@@ -224,7 +223,7 @@ def _rates_section(scenario: Scenario) -> Section:
     ]
     if rule == "one":
         slider = _parameter("", RATE, scenario.rates)
-        fields.append(slider | {"path": "rate", "label": "rate for all"})
+        fields.append(slider | {"path": "rates", "label": "rate for all"})
     return {"id": "rates", "title": "Step size (learning rate)", "fields": fields}
 
 
@@ -333,8 +332,8 @@ def describe(bench: Workspace, derivatives: list[str]) -> dict[str, Any]:
 
 def complaint(bench: Workspace) -> str | None:
     """The latest thing that went wrong, for the player: on a phone, the form is out of sight."""
-    if bench.error or not (refusals := list(bench.state.refusals.values())):
-        return str(bench.error) if bench.error else None
-    return message_of(refusals[-1], _sections(bench, []), bench.scenario) + listing(
-        refusals[-1].offers
-    )
+    if bench.error:
+        return str(bench.error)
+    if not bench.state.refusals:
+        return None
+    return latest_refusal(_sections(bench, []), bench.state, bench.edited.path)

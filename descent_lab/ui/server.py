@@ -22,7 +22,15 @@ from starlette.types import Scope
 from descent_lab import jobs
 from descent_lab.jobs.memory import use_one_heap
 from descent_lab.player import assets
-from descent_lab.ui import compare_page, layer_route, toolbar, transfers, upkeep, uploads
+from descent_lab.ui import (
+    compare_page,
+    layer_route,
+    sketch_route,
+    toolbar,
+    transfers,
+    upkeep,
+    uploads,
+)
 from descent_lab.ui.main import main
 
 FOR_GOOD = {"Cache-Control": "public, max-age=31536000, immutable"}
@@ -84,6 +92,7 @@ def app_arguments() -> dict[str, Any]:
         Route(f"{base}/clip", transfers.clip, methods=["POST"]),
         Route(base + "/file/{session}/{name:path}", transfers.download),
         Route(base + "/layer/{session}/{subject}/{kind}", layer_route.layer),
+        Route(base + "/sketch/{session}", sketch_route.sketch),
         Route(base + "/{version}/plotly.min.js", _plotly),
         Mount(base + "/{version}", _KeptFiles(directory=assets.STATIC)),
     ]

@@ -40,6 +40,9 @@ class Visit:
     """What its download buttons make, by file name."""
     layer_subjects: ChainMap[str, Resolved] = field(default_factory=ChainMap)
     """The runs that its page may ask basins and swarms of: this race's, and the last one's."""
+    on_show: Workspace | None = None
+    """The one that the player last showed, which sketches start from."""
+    sketch_turn: asyncio.Lock = field(default_factory=asyncio.Lock)
     layer_turn: asyncio.Lock = field(default_factory=asyncio.Lock)
 
 

@@ -14,7 +14,7 @@ from descent_lab.scenario import automatic, links
 from descent_lab.scenario.errors import ScenarioError
 from descent_lab.scenario.model import FittedSurface, Resolved, Scenario
 from descent_lab.ui import bridge, edits, form, messages, preview, uploads
-from descent_lab.ui.visit import current_visit, notice_new_input
+from descent_lab.ui.visit import Visit, current_visit
 from descent_lab.ui.workspace import Workspace
 
 TOO_LARGE = "This race is too large for a link, so a reload would lose it. Share has it as a file."
@@ -79,7 +79,7 @@ def prepared(workspace: Workspace, with_paths: bool = True) -> live.Prepared:
             race,
             workspace.watching,
             workspace.held,
-            notice_new_input,
+            workspace.tick,
             with_paths,
             workspace.scenario,
         )
@@ -135,14 +135,16 @@ def show_player(
     extras = {"error": form.complaint(workspace), "notice": notice} | (
         {"lesson": lesson} if lesson else {}
     )
-    manifest = race.manifest | extras | {"layers": _offer_layers(race.scenario)}
+    visit = current_visit()
+    visit.on_show = workspace
+    manifest = race.manifest | extras | {"layers": offer_layers(visit, race.scenario)}
     manifest["framing"] = workspace.watching.framing
     bridge.show("player", manifest, parts, place)
 
 
-def _offer_layers(race: Resolved) -> list[str]:
+def offer_layers(visit: Visit, race: Resolved) -> list[str]:
     """Where to ask for each run's layers. The page may still be asking about the last race."""
-    visit, subjects = current_visit(), layers.subjects(race)
+    subjects = layers.subjects(race)
     visit.layer_subjects = ChainMap(dict(subjects), visit.layer_subjects.maps[0])
     return [f"{visit.session}/{key}" for key, _ in subjects]
 

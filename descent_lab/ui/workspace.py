@@ -20,7 +20,7 @@ MOST_FILES = 2
 MOST_DATA_SETS = 10
 """Files and their readings are large, so the history ends where it would hold more than these."""
 MOST_REFUSALS = 20
-PICKED = {"add", "surface", "rates", "surface/model"}
+PICKED = {"add", "surface", "rule", "surface/model"}
 """Nothing is typed into these, so there is nothing to keep for mending."""
 
 
@@ -176,7 +176,7 @@ class Workspace:
     def retreat(self, error: ScenarioError) -> None:
         """The race cannot be run, so the last edit is refused after all."""
         path, value, _ = Edited() if self.state is self.last_run else self.edited
-        self.state, self.edited = self.last_run, Edited()
+        self.state, self.edited = self.last_run, Edited(path)
         if path:
             self.state = self.state.refusing(path, value, error)
         else:

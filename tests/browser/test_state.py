@@ -56,7 +56,7 @@ def agreed(tab):
     rule = "One for all" if isinstance(scenario.rates, float) else f"Each {scenario.rates}"
     needs_rates = any(entry.needs_rate for entry in scenario.optimizers)
     is_agreed = (
-        (not scenario.rates or f"rates {rule}" in page["pressed"] or not needs_rates)
+        (not scenario.rates or f"rule {rule}" in page["pressed"] or not needs_rates)
         and page["values"].get("surface") == f"name:{scenario.surface.name}"
         and {path: float(page["values"].get(path, "nan")) for path in numbers}
         == pytest.approx(numbers, rel=1e-9)
@@ -85,9 +85,9 @@ def make_an_edit(tab, chance, now):
         return lambda page: float(page["values"][path]) == float(text)
     if kind == "rule" and any(entry.needs_rate for entry in scenario.optimizers):
         names = ("One for all", "Each tuned", "Each chosen")
-        name = chance.choice([name for name in names if f"rates {name}" not in now["pressed"]])
+        name = chance.choice([name for name in names if f"rule {name}" not in now["pressed"]])
         tab.button(name).click()
-        return lambda page: f"rates {name}" in page["pressed"]
+        return lambda page: f"rule {name}" in page["pressed"]
     if kind == "start":
         x = round(chance.uniform(-1, 1), 5)
         tab.type_into("start/0", str(x))
@@ -203,10 +203,22 @@ def test_a_click_on_the_map_commits_typed_text_and_hands_over_the_keys(race):
     tab.until(lambda: tab.scenario.steps == 1200 and np.allclose(tab.start, (2, -1), atol=0.1))
     tab.page.keyboard.press("Home")
     tab.until(lambda: tab.step == 0)
-    for keys, steps in (("Control+z", None), ("Control+z", 1000), ("Control+Shift+z", None)):
-        tab.page.keyboard.press(keys)
-        tab.until(lambda steps=steps: steps in (None, tab.scenario.steps))
-    tab.until(lambda: (tab.scenario.steps == 1200) != (tab.start != (-0.5, -0.5)))
+    for keys, steps in (("Control+z", 1000), ("Control+Shift+z", 1200)):
+        for _ in range(2):
+            tab.page.keyboard.press(keys)
+        tab.until(lambda steps=steps: tab.scenario.steps == steps)
+        tab.until(lambda steps=steps: (tab.start == (-0.5, -0.5)) == (steps == 1000))
+
+
+def test_a_drag_is_drawn_by_sketches_and_undone_as_one(race):
+    tab, sketches = race(reduced_motion="reduce"), []
+    tab.page.on("response", lambda reply: "/sketch/" in reply.url and sketches.append(reply.status))
+    tab.drag(tab.pixel_of(*tab.start), (60, 40), steps=12)
+    end = np.add(tab.pixel_of(-0.5, -0.5), (60, 40))
+    tab.until(lambda: np.allclose(tab.pixel_of(*tab.start), end, atol=1) and agreed(tab))
+    assert 200 in sketches
+    tab.button("Undo").click()
+    tab.until(lambda: tab.start == (-0.5, -0.5) and agreed(tab))
 
 
 def test_a_colour_is_set_from_the_form(race):

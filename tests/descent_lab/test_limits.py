@@ -243,7 +243,7 @@ def test_a_restored_race_may_bring_all_its_rows():
 KEYS = (
     "surface name formula params data model x y variables frame optimizers lr schedule start view "
     "steps version label add upload answer keep 0 -1 gd bowl exam name:bowl x^2 "
-    "rates rate tuned id colour"
+    "rates rule one tuned id colour"
 )
 WORDS = some.sampled_from(KEYS.split())
 VALUES = some.recursive(

@@ -1,6 +1,7 @@
 """Edits, refusals and their history, without a browser."""
 
 import json
+import struct
 
 import pytest
 
@@ -8,7 +9,8 @@ import descent_lab
 from descent_lab.scenario.errors import ScenarioError
 from descent_lab.scenario.model import Scenario
 from descent_lab.scenario.sources import parse_scenario
-from descent_lab.ui import edits, form
+from descent_lab.ui import edits, form, sketch_route, workbench
+from descent_lab.ui.visit import Visit
 from descent_lab.ui.workspace import MOST_UNDOS, State, Workspace
 
 
@@ -62,11 +64,11 @@ def test_a_refusal_follows_its_run_and_goes_with_it_or_with_a_new_value():
         ("optimizers/1/schedule/warmup", "-3", "Momentum, warm-up: must be a whole number"),
         ("start/1", "1,500", 'Start y: must be a number from -1e+100 to 1e+100, not "1,500".'),
         ("view/0", "1e6", "View: must be [left, right"),
-        ("rate", "-1", "Rate for all: must be a number"),
+        ("rates", "-1", "Rate for all: must be a number"),
     ],
 )
 def test_a_message_names_the_field_by_its_label(path, text, message):
-    bench = put(do(typed(), "remove", run=0), "rates", "one")
+    bench = put(do(typed(), "remove", run=0), "rule", "one")
     put(bench, "optimizers/1/schedule/name", "cosine")
     assert form.complaint(put(bench, path, text)).startswith(message)
 
@@ -74,6 +76,20 @@ def test_a_message_names_the_field_by_its_label(path, text, message):
 @pytest.mark.parametrize("text", ["1,000", "1.000", "1 000", "1'000", "1e3", " 1000 "])
 def test_a_thousand_steps_may_be_written_in_any_way(text):
     assert put(typed(), "steps", text).scenario.steps == 1000
+
+
+@pytest.mark.parametrize(
+    ("path", "then"),
+    [
+        ("rates", ("rule", "tuned")),
+        ("optimizers/3/params/candidates", ("optimizers/3/params/line_search", "wolfe")),
+    ],
+)
+def test_no_complaint_outlasts_its_field(path, then):
+    bench = put(put(typed(), "rule", "one"), "add", "bfgs")
+    put(bench, "optimizers/3/params/line_search", "candidates")
+    assert form.complaint(put(bench, path, "-1"))
+    assert not form.complaint(put(bench, *then))
 
 
 def test_a_changed_coefficient_keeps_what_was_set_and_only_that():
@@ -109,9 +125,9 @@ def test_the_history_is_bounded():
 
 
 def test_a_rule_for_rates_takes_in_every_run_and_outlasts_the_surface():
-    bench = put(put(typed(), "optimizers/0/params/lr", "0.07"), "rates", "one")
-    assert {entry.params["lr"] for entry in put(bench, "rate", 0.02).race.optimizers} == {0.02}
-    assert put(put(bench, "rates", "tuned"), "surface", "name:saddle").scenario.rates == "tuned"
+    bench = put(put(typed(), "optimizers/0/params/lr", "0.07"), "rule", "one")
+    assert {entry.params["lr"] for entry in put(bench, "rates", 0.02).race.optimizers} == {0.02}
+    assert put(put(bench, "rule", "tuned"), "surface", "name:saddle").scenario.rates == "tuned"
 
 
 def test_an_edit_that_is_broken_off_leaves_no_trace():
@@ -129,3 +145,20 @@ def test_exported_results_open_their_race_or_say_that_they_cannot():
     assert parse_scenario(json.dumps(table.to_dict()).encode()) == race.scenario
     with pytest.raises(ScenarioError, match="holds a race's standings"):
         parse_scenario(race.standings_json())
+
+
+def test_a_sketch_has_the_edited_race_and_changes_nothing():
+    workbench.prepared(bench := Workspace())
+    before = bench.state
+    packed = sketch_route._sketched(Visit(), bench, '["start", [0.5, 1]]', [])
+    runs = json.loads(packed[8 : 8 + struct.unpack_from("<I", packed)[0]])["content"]["runs"]
+    race = descent_lab.run(bench.scenario.but(start=[0.5, 1]))
+    assert [run["final_loss"] for run in runs] == [run.f[-1] for run in race.runs]
+    assert bench.state is before and not bench.past
+
+
+@pytest.mark.parametrize(
+    "edit", ["", "3", "[1, 2]", '["steps", 0]', '["steps", 100000]', '["surface/formula", "x"]']
+)
+def test_a_bad_or_slow_edit_gets_no_sketch(edit):
+    assert sketch_route._sketched(Visit(), Workspace(), edit, []) is None

@@ -10,6 +10,7 @@ import { Player } from "./player.js";
 import { showAddress, showFraming, takeReturn } from "./server/address.js";
 import { Channel } from "./server/channel.js";
 import { connection } from "./server/connection.js";
+import { Sketches } from "./server/sketches.js";
 import { framingIn } from "./views/framing.js";
 
 /**
@@ -47,6 +48,7 @@ const plotlyReady = load("script", { src: here("plotly.min.js") });
 class Mount {
   channel = new Channel();
   /** @type {Map<string, any>} */ parts = new Map();
+  /** @type {Map<string, any>} Those of the last sketch. */ sketched = new Map();
   /** @type {any} */ widget = null;
   /** @type {Message | null} */ last = null;
 
@@ -57,7 +59,7 @@ class Mount {
   async show(message, parent) {
     const { channel } = this;
     for (const [key, bytes] of Object.entries(message.parts))
-      if (!this.parts.has(key)) this.parts.set(key, unpack(bytes));
+      if (!this.parts.has(key)) this.parts.set(key, this.sketched.get(key) ?? unpack(bytes));
     if (this.last && message.session !== this.last.session) {
       if (owner?.mount === this && owner.page === location.pathname) return this.#restore(message);
       if (!message.place && this.widget?.root.isConnected) {
@@ -84,6 +86,8 @@ class Mount {
     this.widget ??= this.#make(message.widget);
     if (this.widget.root.parentElement !== parent) parent.replaceChildren(this.widget.root);
     const theme = isDark(parent) ? "dark" : "light";
+    if (message.widget === "player") sketches.noteAnswer();
+    if (sketches.isAhead && message.widget !== "gallery") return;
     if (message.widget === "player") await this.widget.update(message.content, theme);
     else if (message.widget === "gallery")
       await this.widget.update(
@@ -91,6 +95,22 @@ class Mount {
         this.parts.get(message.content.theme)[theme],
       );
     else if (channel.isIdle) this.widget.update(message.content);
+  }
+
+  /** @param {Pick<Message, "content" | "needs" | "parts">} sketch */
+  showSketch({ content, needs, parts }) {
+    const part = (/** @type {string} */ key) =>
+      key in parts ? unpack(parts[key]) : this.#part(key);
+    const needed = new Map(needs.map((key) => [key, part(key)]));
+    if (!this.widget.root.isConnected || ![...needed.values()].every((one) => one !== undefined))
+      return;
+    this.sketched = needed;
+    this.widget.update({ ...this.last?.content, ...content }, this.widget.root.dataset.theme);
+  }
+
+  /** @param {string} key */
+  #part(key) {
+    return this.parts.has(key) ? this.parts.get(key) : this.sketched.get(key);
   }
 
   /**
@@ -118,12 +138,12 @@ class Mount {
 
   /** @param {Message["widget"]} kind */
   #make(kind) {
-    const { send } = this.channel;
+    const send = sketches.before(this.channel.send);
     if (kind === "form") return new SettingsForm(send);
     if (kind === "preview") return new FilePreview(send);
     if (kind === "gallery") return new Gallery(send);
     return new Player({
-      part: (key) => this.parts.get(key),
+      part: (key) => this.#part(key),
       send,
       turnTo: (stage) => send({ action: "stage", stage }),
       encoder: here("../clip"),
@@ -146,6 +166,16 @@ function isDark(parent) {
 const mounts = {};
 /** @type {{mount: Mount, page: string} | null} The last to write the address, and on which page. */
 let owner = null;
+
+const sketches = new Sketches({
+  ask() {
+    const { widget, last, parts, sketched } = mounts.player ?? {};
+    if (!last || !widget?.root.isConnected || !widget.manifest) return null;
+    const known = [...new Set([...parts.keys(), ...sketched.keys()])];
+    return { route: here(`../sketch/${last.session}`), known };
+  },
+  draw: (sketch) => mounts.player.showSketch(sketch),
+});
 
 // An idle Streamlit page does not rerun when it reconnects, so it would not learn of a restart.
 connection.addEventListener("reconnect", () => {

@@ -52,7 +52,7 @@ export class Standings {
       fit && heading("Fit", "dl-words", fit),
       heading("Final loss", "", "The loss is the height of the surface: lower is better"),
       heading(
-        "Steps to target",
+        "Steps\u00a0to target",
         "",
         "Steps until the loss first falls to the target, for a run that also ends there",
       ),

@@ -2,7 +2,6 @@
 // gesture replace each other, so a drag never builds a backlog and the last value wins.
 
 import { doubtServer } from "./connection.js";
-import { currentGesture } from "./gesture.js";
 
 const PATIENCE_MS = 5000;
 /** `ui/bridge.py` reads no more than these of one message. */
@@ -19,8 +18,7 @@ export class Channel {
   }
 
   /** @type {Send} */
-  send = (given) => {
-    const edit = given.action === "set" ? { ...given, gesture: currentGesture() } : given;
+  send = (edit) => {
     const replaces = edit.gesture || ["zoom", "probe", "watch", "resend"].includes(edit.action);
     const isOutdated = (/** @type {Edit} */ other) =>
       replaces && ["action", "path", "gesture"].every((key) => other[key] === edit[key]);
