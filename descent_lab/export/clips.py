@@ -55,12 +55,12 @@ def _video(frames: list[bytes], rate: int, pause: int) -> bytes:
     """H.264 in 4:2:0 with even sides and its index first, as PowerPoint and QuickTime like it."""
     import av  # Large, and only a worker needs it.
     from av.video.frame import PictureType
-    from av.video.reformatter import VideoReformatter
+    from av.video.reformatter import Interpolation, VideoReformatter
 
     width, height = (side // 2 * 2 for side in _opened(frames[0]).size)
     converter = VideoReformatter()
 
-    # FFmpeg's decoders keep a JPEG out of RGB, which halves the work before the encoder.
+    # FFmpeg's decoders are quicker than Pillow's, and spare each frame two copies.
     decoders = {
         "JPEG": av.CodecContext.create("mjpeg", "r"),
         "PNG": av.CodecContext.create("png", "r"),
@@ -76,6 +76,8 @@ def _video(frames: list[bytes], rate: int, pause: int) -> bytes:
                 "yuv420p",
                 "ITU601",
                 "ITU709",
+                # Quicker rounding would tint the white.
+                Interpolation.BILINEAR | Interpolation.ACCURATE_RND,
                 src_color_range="JPEG",
                 dst_color_range="MPEG",
             )

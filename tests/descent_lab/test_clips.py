@@ -19,7 +19,9 @@ COLOUR = (18, 161, 80)
 def test_a_video_is_what_slides_can_play(kind, tmp_path):
     require(shutil.which("ffprobe"), "FFmpeg")
     frame, video = io.BytesIO(), tmp_path / "clip.mp4"
-    Image.new("RGB", (1601, 1249), COLOUR).save(frame, kind, quality=92)
+    image = Image.new("RGB", (1601, 1249), "white")
+    image.paste(COLOUR, (0, 0, 200, 200))
+    image.save(frame, kind, quality=92)
     (tmp_path / "frames").write_bytes(5 * (frame.tell().to_bytes(4, "little") + frame.getvalue()))
     video.write_bytes(content := clips.encode(tmp_path / "frames", "mp4", 30, 10))
     command = ["ffprobe", "-v", "error", "-of", "json", "-show_streams", "-show_packets", video]
@@ -48,3 +50,4 @@ def test_a_video_is_what_slides_can_play(kind, tmp_path):
     command = ["ffmpeg", "-v", "error", "-i", video, "-frames:v", "1", "-f", "rawvideo"]
     pixels = subprocess.check_output([*command, "-pix_fmt", "rgb24", "-"])
     np.testing.assert_allclose(list(pixels[:3]), COLOUR, atol=4)
+    assert list(pixels[-3:]) == [255, 255, 255]
