@@ -68,7 +68,10 @@ def _video(frames: list[bytes], rate: int, pause: int) -> bytes:
 
     def pictures() -> Iterator[av.VideoFrame]:
         for content in frames:
-            (frame,) = decoders[str(_opened(content).format)].decode(av.Packet(content))
+            try:
+                (frame,) = decoders[str(_opened(content).format)].decode(av.Packet(content))
+            except av.FFmpegError as error:
+                raise ValueError(error) from None
             frame = converter.reformat(
                 frame,
                 width,
