@@ -57,6 +57,8 @@ class Watching:
     is_listing: bool = False
     framing: str = ""
     """The player's, as the query of an address. Links and offline pages carry it."""
+    camera: str = ""
+    """The same for the camera in force, which a figure needs even if the player chose it."""
 
 
 class Prepared(NamedTuple):

@@ -22,7 +22,7 @@ def apply(bench: Workspace, edit: dict[str, Any]) -> None:
     """A bad value leaves the race alone, and stays with its field as a refusal."""
     watching, action = bench.watching, edit.get("action")
     if action == "zoom":
-        watching.framing = edit.get("framing") or ""
+        watching.framing, watching.camera = edit.get("framing") or "", edit.get("camera") or ""
         with suppress(ScenarioError):  # Zoomed past the last digit: the last map stays.
             watching.zoom = checked_view(edit["view"]) if edit.get("view") else None
     elif action == "probe":

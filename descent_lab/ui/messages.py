@@ -9,7 +9,7 @@ LARGEST = 100_000
 LONGEST_PATH = 200
 
 _SHAPES: dict[str, dict[str, Any]] = {
-    "zoom": {"view": list | None, "framing": str | None},
+    "zoom": {"view": list | None, "framing": str | None, "camera": str | None},
     "probe": {"point": list},
     "watch": {"mode": str},
     "remove": {"run": int},

@@ -102,7 +102,8 @@ def race_toolbar(workspace: Workspace, scenario: Resolved, steps: int) -> None:
                     write = partial(write, framing=workspace.watching.framing)
                 too_long = steps > MOST_EXPORTED_STEPS and name in ("paths.csv", "race.json")
                 download(label, name, partial(_export, scenario, write), disabled=too_long)
-            _figures(scenario, workspace.watching.framing, steps > MOST_EXPORTED_STEPS)
+            framing = f"{workspace.watching.framing}&{workspace.watching.camera}"
+            _figures(scenario, framing, steps > MOST_EXPORTED_STEPS)
             if steps > MOST_EXPORTED_STEPS:
                 st.caption(
                     f"Paths and figures of over {MOST_EXPORTED_STEPS:,} steps in all are saved "

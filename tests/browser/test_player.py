@@ -70,6 +70,7 @@ def test_a_click_puts_the_start_exactly_there_and_a_drag_carries_it(race):
 
 def test_scrubbing_sends_nothing_even_while_inspecting(race):
     tab = race()
+    tab.until(lambda: any(b"camera=" in frame for frame in tab.sent))
     tab.button("Gradient descent").click()
     expect(tab.page.get_by_test_id("inspector")).to_contain_text("downhill step")
     tab.seek(0)

@@ -29,12 +29,12 @@ import { SamplesPane } from "./views/samples.js";
  * @property {(text: string) => void} [showFraming] Told of each new framing, as a query.
  */
 
-/** @type {[Mode, string][]} */
+/** @type {[Mode, name: string, meaning: string][]} */
 const MODES = [
-  ["race", "Race"],
-  ["inspect", "Why this step"],
-  ["probe", "Probe"],
-  ["points", "Stationary points"],
+  ["race", "Race", "Watch all the runs go downhill"],
+  ["inspect", "Why this step", "One run's rule, with the numbers of each step"],
+  ["probe", "Probe", "Ask about the slope at any point"],
+  ["points", "Stationary points", "Where the ground is level: minima, saddles and maxima"],
 ];
 
 const MAP_PATIENCE_MS = 20_000;
@@ -109,8 +109,8 @@ export class Player {
     const toggleFullScreen = () =>
       document.fullscreenElement ? document.exitFullscreen() : this.root.requestFullscreen();
     this.transport = new Transport(clock, document.fullscreenEnabled ? toggleFullScreen : null);
-    this.tabs = MODES.map(([mode, name]) =>
-      h("button", { type: "button", onclick: () => this.setMode(mode) }, name),
+    this.tabs = MODES.map(([mode, name, title]) =>
+      h("button", { type: "button", title, onclick: () => this.setMode(mode) }, name),
     );
     const recorder = new Recorder(this, host.encoder);
     const record = h(
@@ -213,7 +213,8 @@ export class Player {
       this.#framingTimer = 0;
       const framing = framingText(this.framing);
       this.host.showFraming?.(framing);
-      this.host.send?.({ action: "zoom", view: this.contour.wanted, framing });
+      const camera = this.landscape.scene && `camera=${this.landscape.camera}`;
+      this.host.send?.({ action: "zoom", view: this.contour.wanted, framing, camera });
     }, delay);
   }
 
@@ -323,7 +324,11 @@ export class Player {
       this.curves.show(manifest.axes),
     ]);
     if (scene !== lastScene) {
-      const showLandscape = () => this.borrow(() => this.landscape.show(scene));
+      const showLandscape = async () => {
+        const last = String(this.landscape.camera);
+        await this.borrow(() => this.landscape.show(scene));
+        if (String(this.landscape.camera) !== last) this.#publishFraming();
+      };
       requestAnimationFrame(() =>
         setTimeout(() => this.manifest?.scene === manifest.scene && showLandscape()),
       );

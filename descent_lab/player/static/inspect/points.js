@@ -31,7 +31,7 @@ export class PointsPanel {
     if (!list)
       return this.element.replaceChildren(h("p", { class: "dl-muted" }, "Working it out…"));
     const { axes, note, rows } = list;
-    const headings = ["Kind", ...axes, "Loss", "Eigenvalues"];
+    const headings = ["Kind", ...axes, "Loss", "Curvatures (eigenvalues)"];
     const head = h("tr", {}, ...headings.map((text) => h("th", { scope: "col" }, text)));
     const hint = rows.length && this.events.start ? " Click one to start the race beside it." : "";
     this.element.replaceChildren(

@@ -82,7 +82,7 @@ export class ProbePanel {
       this.#slope,
       `Slope at ${angle}°: ${formatNumber(probe.slopes[angle])}. Lowest: ${formatNumber(probe.steepest)} at ${Math.round(probe.downhill) % 360}°, against the gradient.`,
     );
-    dial.describe("Directional derivative by angle", [
+    dial.describe("Slope in each direction (directional derivative)", [
       ["yours", theme.parts[0], "●"],
       ["against the gradient", theme.parts[1], "◆"],
     ]);

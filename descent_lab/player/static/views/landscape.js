@@ -107,43 +107,43 @@ export class LandscapePane extends Pane {
 
   /** Plotly is given no input, so that it cannot have a camera of its own. */
   #listen() {
-    const stage = h("div", {
+    const turntable = h("div", {
       class: "dl-turntable",
       tabindex: 0,
       role: "application",
       "aria-label": "Camera. The arrow keys turn it, and + and − move it closer and farther.",
     });
-    this.headCanvas.after(stage);
+    this.headCanvas.after(turntable);
     /** @type {Point | null} */
     let last = null;
-    stage.onpointerdown = (event) => {
+    turntable.onpointerdown = (event) => {
       last = event.isPrimary && event.button === 0 ? [event.clientX, event.clientY] : null;
-      if (last) stage.setPointerCapture(event.pointerId);
+      if (last) turntable.setPointerCapture(event.pointerId);
     };
-    stage.onpointermove = ({ clientX, clientY, pointerType }) => {
+    turntable.onpointermove = ({ clientX, clientY, pointerType }) => {
       if (!last) return;
       // One finger moving up or down is scrolling the page.
       const [across, down] = [clientX - last[0], pointerType === "touch" ? 0 : clientY - last[1]];
       last = [clientX, clientY];
       if (across || down) this.#move([-across * DEGREES_PER_PIXEL, down * DEGREES_PER_PIXEL, 1]);
     };
-    stage.onlostpointercapture = () => (last = null);
+    turntable.onlostpointercapture = () => (last = null);
     // A click must not take the arrow keys from the clock.
-    stage.onmousedown = (event) => {
+    turntable.onmousedown = (event) => {
       event.preventDefault();
       /** @type {HTMLElement | null} */ (document.activeElement)?.blur();
     };
-    stage.onwheel = (event) => {
-      if (scrollsPage(event, stage)) return;
+    turntable.onwheel = (event) => {
+      if (scrollsPage(event, turntable)) return;
       event.preventDefault();
       this.#move([0, 0, Math.exp(-Math.max(-100, Math.min(event.deltaY, 100)) / 800)]);
     };
-    stage.onkeydown = (event) => {
+    turntable.onkeydown = (event) => {
       if (!KEYS[event.key] || event.ctrlKey || event.metaKey || event.altKey) return;
       event.preventDefault();
       this.#move(KEYS[event.key]);
     };
-    listenForPinch(stage, ({ moved, spread }) =>
+    listenForPinch(turntable, ({ moved, spread }) =>
       this.#move([-moved[0] * DEGREES_PER_PIXEL, moved[1] * DEGREES_PER_PIXEL, spread]),
     );
   }
