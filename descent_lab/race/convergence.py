@@ -36,6 +36,9 @@ class Order(NamedTuple):
         return f"{self.kind}, ×{self.factor:.{digits}f} a step"
 
 
+STOPPED = Order("no longer closing in")
+
+
 def minimum_of(run: Run) -> Floats | None:
     """The minimum nearest to the run's end. There is none where that is a whole line."""
     view, prover = run.scenario.view, surface_of(run.scenario.surface).prover
@@ -57,6 +60,8 @@ def distances(run: Run) -> tuple[Floats, Order] | None:
     if (minimum := minimum_of(run)) is None:
         return None
     errors: Floats = np.hypot(*(run.path - minimum).T)
+    if run.trajectory.verdict == Verdict.HOVERING:
+        return errors, STOPPED
     return errors, observed_order(errors, ROUNDING * max(*abs(minimum), *run.scenario.view.size))
 
 
@@ -69,8 +74,9 @@ def observed_order(errors: Floats, floor: float) -> Order:
     ceiling = np.maximum.accumulate(errors[::-1])[::-1]
     if not (np.isfinite(ceiling[0]) and ceiling[-1] * LEAST_FALL < ceiling[0]):
         return Order("no order seen")
-    if len(errors) > 40 and ceiling[3 * len(errors) // 4] > 0.99 * ceiling[len(errors) // 2]:
-        return Order("no longer closing in")
+    late_fall = np.log(ceiling[3 * len(errors) // 4] / ceiling[7 * len(errors) // 8])
+    if len(errors) > 40 and 8 * late_fall < 0.05 * np.log(ceiling[0] / ceiling[-1]):
+        return STOPPED
     # The last few steps may only be crawling through the loss's own rounding.
     end = int(np.argmax(ceiling <= 4 * ceiling[-1])) + 1
     if end <= LAST_STEPS:

@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import time
 from urllib.parse import parse_qs, urlsplit
 
@@ -59,6 +60,17 @@ class Tab:
 
     def ready(self):
         self.page.wait_for_selector("[data-testid=player][data-step]")
+        return self
+
+    def opened(self):
+        """Opening ends once the server has been told the first camera, and has answered."""
+        self.until(lambda: any(b"camera=" in frame for frame in self.sent))
+        told = next(frame for frame in self.sent if b"camera=" in frame)
+        (name,) = re.findall(rb'"id":"(\w+)"', told)
+        self.until(lambda: any(b'"answers":"' + name in frame for frame in self.received))
+        expect(self.page.get_by_test_id("stApp")).to_have_attribute(
+            "data-test-script-state", "notRunning"
+        )
         return self
 
     def until(self, condition, seconds=30):

@@ -69,8 +69,7 @@ def test_a_click_puts_the_start_exactly_there_and_a_drag_carries_it(race):
 
 
 def test_scrubbing_sends_nothing_even_while_inspecting(race):
-    tab = race()
-    tab.until(lambda: any(b"camera=" in frame for frame in tab.sent))
+    tab = race().opened()
     tab.button("Gradient descent").click()
     expect(tab.page.get_by_test_id("inspector")).to_contain_text("downhill step")
     tab.seek(0)
@@ -187,7 +186,7 @@ def test_the_keyboard_drives_the_player(race):
 
 
 def test_a_changed_optimizer_resends_no_surface_and_no_other_run(race):
-    tab = race()
+    tab = race().opened()
     first_load = sum(map(len, tab.received))
     tab.received.clear()
     tab.type_into(RATE, "0.0003")

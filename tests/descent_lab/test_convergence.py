@@ -47,6 +47,8 @@ def test_the_textbook_rates():
     assert measured(bowl, "newton")[1].words == "there in 1 step"
     assert measured({"formula": "x^4 + y^4"}, "newton")[1].factor == pytest.approx(2 / 3, abs=1e-3)
     assert measured("himmelblau", "trust_region")[1].power == pytest.approx(2, abs=0.1)
+    noisy = {"name": "gd", "params": {"lr": 0.04}, "noise": 0.05}
+    assert measured(bowl, noisy)[1].words == "no longer closing in"
     assert measured("rosenbrock", "bfgs")[1].kind == "superlinear"
 
 

@@ -51,7 +51,7 @@ export class ContourPane extends Pane {
   /** @type {(box: Box) => number} */ #ink = () => 0;
   /** @type {{kind: string, at: Point}[]} */ #marks = [];
   #hint = h("span", { class: "dl-hint", "aria-hidden": "true" }, "Drag the start");
-  /** @type {Box} */ #hintBox = [0, 0, 0, 0];
+  /** @type {Box[]} */ #hintBoxes = [];
   /** @type {{map: ContourMap, closeUp: ContourMap | null} | null} */ #maps = null;
   #isDragging = false;
   #isPanning = false;
@@ -231,7 +231,7 @@ export class ContourPane extends Pane {
     const isAbove = y + 1.5 * rise > bottom || (drift > 0 && y - 1.5 * rise > top);
     [x, y] = [Math.max(left + half, Math.min(x, right - half)), isAbove ? y - rise : y + rise];
     this.#hint.style.translate = `calc(${x}px - 50%) calc(${y}px - 50%)`;
-    this.#hintBox = [x - half, x + half, y + rise - 15, y - rise + 15];
+    this.#hintBoxes = this.#hint.hidden ? [] : [[x - half, x + half, y + rise - 15, y - rise + 15]];
   }
 
   /**
@@ -260,7 +260,8 @@ export class ContourPane extends Pane {
     for (const { trace, i, at } of this.#pointsOf("text")) {
       const box = textBox(pen, trace.text[i], at, style);
       const isInside = box[0] > left && box[1] < right && box[2] < bottom && box[3] > top;
-      if (isInside && !this.#ink(box) && !shown.some((other) => overlaps(box, other.box)))
+      const taken = [...shown.map((other) => other.box), ...this.#hintBoxes];
+      if (isInside && !this.#ink(box) && !taken.some((other) => overlaps(box, other)))
         shown.push({ text: trace.text[i], at, box, style });
     }
     return shown;
@@ -327,7 +328,7 @@ export class ContourPane extends Pane {
     return /** @type {Box[]} */ ([
       ...spots.map(([x, y]) => [x - size, x + size, y + size, y - size]),
       ...this.#levels(pen).map(({ box }) => box),
-      ...(this.#hint.hidden ? [] : [this.#hintBox]),
+      ...this.#hintBoxes,
       [right - keyWidth, right, bottom, bottom - 1.7 * size],
     ]);
   }
