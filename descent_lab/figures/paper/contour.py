@@ -1,10 +1,11 @@
 """The paths on a contour map."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
-from descent_lab.figures import terrain
+from descent_lab.figures import levels, terrain
 from descent_lab.figures.caption import variable
 from descent_lab.figures.looks import looks_of
 from descent_lab.figures.paper import sheet
@@ -17,7 +18,7 @@ from descent_lab.surfaces.view import View
 
 TALLEST = 400
 LABEL_ROOM = (0.045, 0.03)
-MARGIN = {"l": 64, "t": 4, "b": 46}
+MARGIN = {"t": 4, "b": 46}
 KEY = {
     "title": {"text": "loss", "side": "right", "font": {"size": 14, "color": sheet.INK}},
     "tickfont": {"size": 12, "color": sheet.INK},
@@ -44,6 +45,12 @@ def _clear_of(labels: Trace, runs: Sequence[Run], view: View) -> Trace:
     )
 
 
+def _axis(name: str, low: float, high: float) -> dict[str, Any]:
+    values = levels.even_values(low, high, 8)
+    title = sheet.axis_title(variable(name))
+    return sheet.AXIS | levels.ticks(values, values) | {"range": [low, high], "title": title}
+
+
 def contour_figure(scenario: Resolved, runs: Sequence[Run], view: View) -> Figure:
     surface = surface_of(scenario.surface)
     ground, level_labels, *places = terrain.contour_figure(surface, view, view)["data"]
@@ -61,17 +68,17 @@ def contour_figure(scenario: Resolved, runs: Sequence[Run], view: View) -> Figur
         marker, line = sheet.run_traces(run.label, look, path, path[:, steps])
         markers.append(marker)
         paths.append(line)
+    axes = [
+        _axis(name, *ends) for name, ends in zip(surface.axes, (view[:2], view[2:]), strict=True)
+    ]
+    left = 42 + sheet.LETTER * max(map(len, axes[1]["ticktext"]))
     right = 58 + sheet.LETTER * max(map(len, ground["colorbar"]["ticktext"]))
-    room = sheet.WIDTH - MARGIN["l"] - right
+    room = sheet.WIDTH - left - right
     shape = view.size[1] / view.size[0] if surface.view.has_equal_units else 0.75
     shape = float(np.clip(shape, 0.5, 2)) if not view.has_equal_units else shape
     width = min(room, TALLEST / shape)
     spare = (room - width) / 2
-    axes = [
-        sheet.AXIS | {"range": list(ends), "title": sheet.axis_title(variable(name)), "nticks": 8}
-        for ends, name in zip((view[:2], view[2:]), surface.axes, strict=True)
-    ]
-    margin = MARGIN | {"l": MARGIN["l"] + spare, "r": right + spare}
+    margin = MARGIN | {"l": left + spare, "r": right + spare}
     starts = sheet.start_trace(np.array([run.path[0] for run in runs]).T)
     return sheet.sheet(
         scenario.surface,

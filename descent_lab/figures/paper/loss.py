@@ -29,7 +29,7 @@ def loss_figure(scenario: Resolved, runs: Sequence[Run]) -> Figure:
             [low - 0.05 * (high - low), high + 0.05 * (high - low)] if low < high else axis["range"]
         )
     last = max(1, *(run.steps for run in runs))
-    frame = View(0, 1.02 * last, *axis["range"])
+    frame = View(-0.015 * last, 1.02 * last, *axis["range"])
     markers, paths = [], []
     for i, (run, look, loss) in enumerate(zip(runs, looks_of(scenario), losses, strict=True)):
         curve = np.array([np.arange(len(loss)), loss])
