@@ -107,7 +107,7 @@ def _run(arguments: argparse.Namespace) -> None:
     if arguments.json:
         return print(race.to_json().decode())
     surface = surface_of(race.scenario.surface)
-    print(race)
+    print(race.standings_text(with_status=True))
     if isinstance(surface, DataSurface):
         points = surface.points
         why = "".join(f" {count:,}: {reason}." for reason, count in points.reasons.items())

@@ -30,11 +30,14 @@ PATH_COLUMNS = ("run", "label", "optimizer", "step", "x", "y", "f", "gradient_no
 
 class Race(Results):
     def __str__(self) -> str:
-        """The standings, as the command prints them."""
+        return self.standings_text()
+
+    def standings_text(self, with_status: bool = False) -> str:
+        keys = ("label", *["status"] * with_status, "steps", "final_loss", "steps_to_target")
         surface = surface_of(self.scenario.surface)
         return text_table(
             [
-                {key: row[key] for key in ("label", "steps", "final_loss", "steps_to_target")}
+                {key: row[key] for key in keys}
                 | {
                     "evaluations": sum(v for k, v in row.items() if k.endswith("_evaluations")),
                     "verdict": row["verdict"],

@@ -41,9 +41,11 @@ def paper_figure(
 
 
 def race_figure(scenario: Resolved, runs: Sequence[Run], view: str) -> go.Figure:
-    """As for print, except that the 3D view can be turned."""
+    """As for print, except that each run is one trace, and the 3D view can be turned."""
     if view != "surface3d":
-        return paper_figure(scenario, runs, view)
+        flat = paper_figure(scenario, runs, view)
+        flat.data = [trace for trace in flat.data if trace.meta != "markers"]
+        return flat.update_traces(showlegend=True, selector={"meta": "path"})
     surface, box = surface_of(scenario.surface), scenario.view
     figure, relief = terrain.landscape_figure(surface, box), terrain.landscape_relief(surface, box)
     paths = [

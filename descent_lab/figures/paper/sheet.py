@@ -57,7 +57,7 @@ def run_traces(label: str, look: Look, line: Floats, marks: Floats) -> tuple[Tra
     """Markers, which also stand in the key, and the path."""
     name = "<br>".join(map(as_text, textwrap.wrap(label, 62)))
     stroke = {"color": look.colour, "width": 1.7, "dash": DASH_LENGTHS.get(look.dash, look.dash)}
-    shared = {"type": "scatter", "name": name, "line": stroke}
+    shared = {"type": "scatter", "name": name, "line": stroke, "legendrank": 1}
     apart = np.insert(marks, np.arange(marks.shape[1]) + 1, np.nan, axis=1)
     marker = {
         "symbol": look.shape,
@@ -68,8 +68,15 @@ def run_traces(label: str, look: Look, line: Floats, marks: Floats) -> tuple[Tra
     x, y = apart if apart.size else ([None], [None])
     return (
         shared
-        | {"x": x, "y": y, "mode": "lines+markers", "marker": marker, "zorder": 1, "legendrank": 1},
-        shared | {"x": line[0], "y": line[1], "mode": "lines", "showlegend": False},
+        | {
+            "x": x,
+            "y": y,
+            "mode": "lines+markers",
+            "marker": marker,
+            "zorder": 1,
+            "meta": "markers",
+        },
+        shared | {"x": line[0], "y": line[1], "mode": "lines", "showlegend": False, "meta": "path"},
     )
 
 
