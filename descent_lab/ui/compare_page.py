@@ -136,13 +136,13 @@ def compare_page() -> None:
     jobs.warm_up()
     visit = current_visit()
     clicks: list[dict[str, Any]] = []
-    bench = visit.race
-    workbench.take_input(bench, partial(_open_address, visit), open=clicks.append)
+    workspace = visit.race
+    workbench.take_input(workspace, partial(_open_address, visit), open=clicks.append)
     result = visit.job and visit.job.result
     if clicks and result and (chosen := _clicked(result, clicks[-1])):
         pages.open_in_race(chosen)
-    race = workbench.prepared(bench, with_paths=False)
-    workbench.show_form(bench, race)
+    race = workbench.prepared(workspace, with_paths=False)
+    workbench.show_form(workspace, race)
 
     st.session_state.setdefault("study", "basins")
     st.segmented_control(
@@ -174,9 +174,9 @@ def compare_page() -> None:
         pages.open_in_race(job.result.tuned)
 
     status = st.container(key="status", gap="xxsmall").empty()
-    if bench.error or job.error:
+    if workspace.error or job.error:
         with status.container():
-            pages.show_error(bench.error or job.error)
+            pages.show_error(workspace.error or job.error)
             if job.error and st.button("Try again"):
                 visit.job = None
                 st.rerun()
@@ -187,7 +187,7 @@ def compare_page() -> None:
     panels = job.panels or Part(pack([]), {})
     parts = {"theme": theme_part(), assets.digest(panels.content): panels}
     content = dict(zip(("theme", "panels"), parts, strict=True))
-    bridge.show("gallery", content, parts, workbench.place_of(bench, parts, study=name))
+    bridge.show("gallery", content, parts, workbench.place_of(workspace, parts, study=name))
     if job.pending:
         job.advance(_progress_bar(status))
         st.rerun()

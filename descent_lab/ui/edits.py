@@ -18,9 +18,9 @@ from descent_lab.ui.workspace import Edited, Workspace
 FIRST_FORMULA = "x^2 + a y^2 + 2 sin(2x)"
 
 
-def apply(bench: Workspace, edit: dict[str, Any]) -> None:
+def apply(workspace: Workspace, edit: dict[str, Any]) -> None:
     """A bad value leaves the race alone, and stays with its field as a refusal."""
-    watching, action = bench.watching, edit.get("action")
+    watching, action = workspace.watching, edit.get("action")
     if action == "zoom":
         watching.framing, watching.camera = edit.get("framing") or "", edit.get("camera") or ""
         with suppress(ScenarioError):  # Zoomed past the last digit: the last map stays.
@@ -37,43 +37,43 @@ def apply(bench: Workspace, edit: dict[str, Any]) -> None:
             else None
         )
     elif action == "undo":
-        bench.travel(bench.past, bench.future)
+        workspace.travel(workspace.past, workspace.future)
     elif action == "redo":
-        bench.travel(bench.future, bench.past)
+        workspace.travel(workspace.future, workspace.past)
     elif action == "remove":
-        with bench.editing(Edited()):
-            kept = [entry for entry in bench.scenario.optimizers if entry.id != edit["run"]]
-            bench.change(scenario=bench.scenario.but(optimizers=kept))
+        with workspace.editing(Edited()):
+            kept = [entry for entry in workspace.scenario.optimizers if entry.id != edit["run"]]
+            workspace.change(scenario=workspace.scenario.but(optimizers=kept))
     elif action == "upload":
-        with bench.editing(Edited("upload")):
-            surface = uploads.opened(bench, edit["name"], edit["content"])
-            bench.change(scenario=on_surface(bench.scenario, surface))
+        with workspace.editing(Edited("upload")):
+            surface = uploads.opened(workspace, edit["name"], edit["content"])
+            workspace.change(scenario=on_surface(workspace.scenario, surface))
     elif action == "set":
         path, value = edit["path"], edit.get("value")
-        with bench.editing(Edited(path, value, edit.get("gesture"))):
-            bench.change(scenario=_set(bench, path.split("/"), value))
+        with workspace.editing(Edited(path, value, edit.get("gesture"))):
+            workspace.change(scenario=_set(workspace, path.split("/"), value))
 
 
-def _set(bench: Workspace, path: list[str], value: Any) -> Scenario:
-    scenario = bench.scenario
+def _set(workspace: Workspace, path: list[str], value: Any) -> Scenario:
+    scenario = workspace.scenario
     surface = scenario.draft()["surface"]
     match path:
         case ["add"]:
             return scenario.but(optimizers=[*scenario.optimizers, value])
         case ["rule"]:
-            return _at_rates(scenario, _one_rate(bench) if value == "one" else value)
+            return _at_rates(scenario, _one_rate(workspace) if value == "one" else value)
         case ["rates"]:
-            return _at_rates(scenario, read_typed("lr", value) or _one_rate(bench))
+            return _at_rates(scenario, read_typed("lr", value) or _one_rate(workspace))
         case ["surface"] if isinstance(value, str):
             kind, _, name = value.partition(":")
-            bench.change(wants_upload=kind == "upload", upload=None)
+            workspace.change(wants_upload=kind == "upload", upload=None)
             return (
                 scenario
                 if kind == "upload"
                 else on_surface(scenario, {kind: name or FIRST_FORMULA})
             )
         case ["as_formula"] if "name" in surface:
-            builtin, race = BUILTINS[surface["name"]], bench.race
+            builtin, race = BUILTINS[surface["name"]], workspace.race
             letters = builtin.letters(surface["params"])
             # A typed surface has another start of its own, for which other rates would be chosen.
             runs = (scenario if isinstance(scenario.rates, float) else race).optimizers
@@ -89,14 +89,14 @@ def _set(bench: Workspace, path: list[str], value: Any) -> Scenario:
                 }
             )
         case ["surface", "formula"]:
-            return _on_formula(bench, value)
+            return _on_formula(workspace, value)
         case ["surface", "model" | "standardise" as key]:
             return on_surface(scenario, surface | {key: value})
-        case ["upload", key] if upload := bench.state.upload:
-            return on_surface(scenario, uploads.changed(bench, upload, key, value))
+        case ["upload", key] if upload := workspace.state.upload:
+            return on_surface(scenario, uploads.changed(workspace, upload, key, value))
         case ["propose"]:
             return on_surface(scenario, surface)
-    return _with_value(bench, path, value)
+    return _with_value(workspace, path, value)
 
 
 def _at_rates(scenario: Scenario, rates: object) -> Scenario:
@@ -104,12 +104,12 @@ def _at_rates(scenario: Scenario, rates: object) -> Scenario:
     return scenario.but(rates=rates, optimizers=[e.without_rate() for e in scenario.optimizers])
 
 
-def _one_rate(bench: Workspace) -> float | None:
+def _one_rate(workspace: Workspace) -> float | None:
     """The gentlest of the rates on show, with which no run is likely to blow up."""
-    if isinstance(bench.scenario.rates, float):
-        return bench.scenario.rates
-    rates = (entry.params["lr"] for entry in bench.race.optimizers if entry.needs_rate)
-    return opening_rate(bench.scenario.surface) or min(rates, default=None)
+    if isinstance(workspace.scenario.rates, float):
+        return workspace.scenario.rates
+    rates = (entry.params["lr"] for entry in workspace.race.optimizers if entry.needs_rate)
+    return opening_rate(workspace.scenario.surface) or min(rates, default=None)
 
 
 def on_surface(scenario: Scenario, surface: dict[str, Any]) -> Scenario:
@@ -124,9 +124,9 @@ def on_surface(scenario: Scenario, surface: dict[str, Any]) -> Scenario:
     return moved if isinstance(moved.rates, str) else moved.but(rates=opening_rate(moved.surface))
 
 
-def _on_formula(bench: Workspace, text: object) -> Scenario:
+def _on_formula(workspace: Workspace, text: object) -> Scenario:
     """The text alone decides the variables. While they stay, so does what the user has set."""
-    scenario, typed = bench.scenario, TypedSurface.read({"formula": text}, "surface")
+    scenario, typed = workspace.scenario, TypedSurface.read({"formula": text}, "surface")
     earlier = scenario.surface
     if not isinstance(earlier, TypedSurface):
         return on_surface(scenario, dict(typed))
@@ -137,7 +137,7 @@ def _on_formula(bench: Workspace, text: object) -> Scenario:
     keeps_view = _without_numbers(typed.formula) == _without_numbers(earlier.formula)
     kept = opened(scenario.but(surface=surface), ["target"] if keeps_view else ["target", "view"])
     try:
-        bench.resolve(kept)
+        workspace.resolve(kept)
     except ScenarioError as error:
         if error.field != "start":
             raise
@@ -149,8 +149,8 @@ def _without_numbers(formula: str) -> str:
     return re.sub(r"[\d.\s*]+", "", formula)
 
 
-def _with_value(bench: Workspace, path: list[str], value: Any) -> Scenario:
-    draft, shown = bench.scenario.draft(), bench.race.draft()
+def _with_value(workspace: Workspace, path: list[str], value: Any) -> Scenario:
+    draft, shown = workspace.scenario.draft(), workspace.race.draft()
     if path[0] in ("start", "view", "surface"):
         # A slider reshapes the surface; it must not also move the frame or the start.
         draft |= {key: shown[key] for key in ("start", "view") if path[0] in (key, "surface")}

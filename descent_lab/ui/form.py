@@ -118,8 +118,8 @@ def _formula_fields(spec: TypedSurface, is_refused: bool) -> list[Field]:
     ]
 
 
-def _surface_section(bench: Workspace, race: Resolved, derivatives: list[str]) -> Section:
-    state = bench.state
+def _surface_section(workspace: Workspace, race: Resolved, derivatives: list[str]) -> Section:
+    state = workspace.state
     spec, fields, more, axes = race.surface, [], [], ("x", "y")
     typeset = [
         field(f"derivative/{i}", "math", name, markup)
@@ -165,7 +165,7 @@ def _surface_section(bench: Workspace, race: Resolved, derivatives: list[str]) -
     return {
         "id": "surface",
         "title": "Surface",
-        "history": {"undo": bool(bench.past), "redo": bool(bench.future)},
+        "history": {"undo": bool(workspace.past), "redo": bool(workspace.future)},
         "fields": [picker, *fields, *start],
         "more": [*view, propose, *more],
     }
@@ -272,8 +272,8 @@ def _run_section(scenario: Scenario, race: Resolved, index: int, label: str, loo
     }
 
 
-def _sections(bench: Workspace, derivatives: list[str]) -> list[Section]:
-    scenario, race = bench.scenario, bench.race
+def _sections(workspace: Workspace, derivatives: list[str]) -> list[Section]:
+    scenario, race = workspace.scenario, workspace.race
     adder = field(
         "add",
         "adder",
@@ -309,7 +309,7 @@ def _sections(bench: Workspace, derivatives: list[str]) -> list[Section]:
     ]
     looks = looks_of(race)
     return [
-        _surface_section(bench, race, derivatives),
+        _surface_section(workspace, race, derivatives),
         *[_rates_section(scenario)] * any(entry.needs_rate for entry in race.optimizers),
         {
             "id": "optimizers",
@@ -324,16 +324,16 @@ def _sections(bench: Workspace, derivatives: list[str]) -> list[Section]:
     ]
 
 
-def describe(bench: Workspace, derivatives: list[str]) -> dict[str, Any]:
-    sections = _sections(bench, derivatives)
-    mark_refused(sections, bench.state)
+def describe(workspace: Workspace, derivatives: list[str]) -> dict[str, Any]:
+    sections = _sections(workspace, derivatives)
+    mark_refused(sections, workspace.state)
     return {"sections": sections}
 
 
-def complaint(bench: Workspace) -> str | None:
+def complaint(workspace: Workspace) -> str | None:
     """The latest thing that went wrong, for the player: on a phone, the form is out of sight."""
-    if bench.error:
-        return str(bench.error)
-    if not bench.state.refusals:
+    if workspace.error:
+        return str(workspace.error)
+    if not workspace.state.refusals:
         return None
-    return latest_refusal(_sections(bench, []), bench.state, bench.edited.path)
+    return latest_refusal(_sections(workspace, []), workspace.state, workspace.edited.path)

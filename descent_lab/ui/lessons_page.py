@@ -29,13 +29,13 @@ def _lesson(visit: Visit) -> Lesson | None:
 
 
 def _go(visit: Visit, name: str | None, stage: Any = 0) -> None:
-    visit.lesson_name, visit.stage, bench = name, 0, visit.lesson
-    bench.error = None
+    visit.lesson_name, visit.stage, workspace = name, 0, visit.lesson
+    workspace.error = None
     if lesson := _lesson(visit):
         visit.stage = check.number("stage", stage + 1, 1, len(lesson.stages), whole=True) - 1
         show = lesson.stages[visit.stage].show
-        bench.begin(lesson.stages[visit.stage].scenario)
-        bench.watching = Watching(
+        workspace.begin(lesson.stages[visit.stage].scenario)
+        workspace.watching = Watching(
             inspected=show.run if show.mode == "inspect" else None, is_probing=show.mode == "probe"
         )
 
@@ -102,31 +102,31 @@ def _index(visit: Visit) -> None:
 def lessons_page() -> None:
     visit = current_visit()
     wants_race: list[Any] = []
-    bench = visit.lesson
+    workspace = visit.lesson
     workbench.take_input(
-        bench,
+        workspace,
         partial(_open_address, visit),
         stage=lambda edit: _go(visit, visit.lesson_name, edit["stage"]),
         race=wants_race.append,
         lesson=partial(_load_own, visit),
     )
     if wants_race:
-        pages.open_in_race(bench.scenario)
+        pages.open_in_race(workspace.scenario)
     if not (lesson := _lesson(visit)):
         return _index(visit)
-    race = workbench.prepared(bench)
+    race = workbench.prepared(workspace)
     query: dict[str, Any] = {"lesson": visit.lesson_name, "stage": visit.stage + 1}
     if visit.lesson_name == OWN and visit.own_token:
         query["l"] = visit.own_token
-    is_as_written = bench.scenario == lesson.stages[visit.stage].scenario
+    is_as_written = workspace.scenario == lesson.stages[visit.stage].scenario
     workbench.show_player(
-        bench,
+        workspace,
         race,
         lesson.stage_manifest(visit.stage),
         {"query": urlencode(query)} if is_as_written else None,
         **query,
     )
-    workbench.show_form(bench, race)
+    workbench.show_form(workspace, race)
     with st.container(key="toolbar", horizontal=True):
         st.button(
             "All lessons", on_click=_go, args=(visit, None), type="tertiary", icon=":material/list:"

@@ -17,9 +17,9 @@ def race() -> Any:
 
 
 def open_in_race(scenario: Scenario) -> NoReturn:
-    bench = current_visit().race
-    bench.open(scenario)
-    bench.watching = Watching()
+    workspace = current_visit().race
+    workspace.open(scenario)
+    workspace.watching = Watching()
     st.switch_page(race())
 
 

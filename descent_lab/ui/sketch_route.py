@@ -25,9 +25,9 @@ def _give_up() -> NoReturn:
     raise TimeoutError
 
 
-def _sketched(visit: Visit, bench: Workspace, edit: str, known: list[str]) -> bytes | None:
+def _sketched(visit: Visit, workspace: Workspace, edit: str, known: list[str]) -> bytes | None:
     """None if the edit is bad or slow. The page then makes it in the ordinary way."""
-    trial = replace(bench, tick=_give_up, past=[], future=[], watching=copy(bench.watching))
+    trial = replace(workspace, tick=_give_up, past=[], future=[], watching=copy(workspace.watching))
     with suppress(ScenarioError, TimeoutError, ValueError, TypeError, RecursionError):
         path, value = json.loads(edit)
         change = {"action": "set", "path": path, "value": value}
@@ -46,11 +46,11 @@ def _sketched(visit: Visit, bench: Workspace, edit: str, known: list[str]) -> by
 
 async def sketch(request: Request) -> Response:
     visit, query, content = VISITS.get(request.path_params["session"]), request.query_params, None
-    bench = visit.on_show if visit else None
-    if visit and bench and live.is_quick(bench.scenario) and not visit.sketch_turn.locked():
+    workspace = visit.on_show if visit else None
+    if visit and workspace and live.is_quick(workspace.scenario) and not visit.sketch_turn.locked():
         async with visit.sketch_turn:
             edit, known = query.get("edit", ""), query.get("known", "").split(".")
-            content = await asyncio.to_thread(_sketched, visit, bench, edit, known)
+            content = await asyncio.to_thread(_sketched, visit, workspace, edit, known)
     if content is None:
         return Response(status_code=204)
     return Response(content, headers=HEADERS, media_type="application/octet-stream")

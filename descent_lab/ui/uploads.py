@@ -29,12 +29,12 @@ def scenario_in(content: bytes, field: str = "file") -> Scenario:
     return offload.read(partial(parse_scenario, field=field), content, notice_new_input)
 
 
-def opened(bench: Workspace, name: str, content: bytes) -> dict[str, Any]:
+def opened(workspace: Workspace, name: str, content: bytes) -> dict[str, Any]:
     """The surface that a new file gives."""
-    return _surface(bench, Upload(name, content))
+    return _surface(workspace, Upload(name, content))
 
 
-def changed(bench: Workspace, upload: Upload, key: str, value: Any) -> dict[str, Any]:
+def changed(workspace: Workspace, upload: Upload, key: str, value: Any) -> dict[str, Any]:
     """The surface after one choice in the form or the preview."""
     choices, shown = dict(upload.choices), upload.settled
     if key == "answer" and isinstance(value, dict):
@@ -53,7 +53,7 @@ def changed(bench: Workspace, upload: Upload, key: str, value: Any) -> dict[str,
         choices[key] = None if value == "" else value
     if key in ("x", "y", "model"):
         choices.pop("standardise", None)
-    return _surface(bench, replace(upload, choices=choices))
+    return _surface(workspace, replace(upload, choices=choices))
 
 
 def _with_line(choices: Choices, line: int, is_used: bool) -> Choices:
@@ -69,18 +69,18 @@ def _typed_row(value: Any) -> Any:
     return {"": None, "auto": None, "none": 0}.get(text, value)
 
 
-def _surface(bench: Workspace, upload: Upload) -> dict[str, Any]:
+def _surface(workspace: Workspace, upload: Upload) -> dict[str, Any]:
     reader = partial(_read, choices=upload.choices, hints=hints_in(upload.choices))
-    facts, result = offload.read(reader, upload.content, bench.tick)
+    facts, result = offload.read(reader, upload.content, workspace.tick)
     upload = replace(upload, **facts, surface=None)
-    bench.change(upload=upload, wants_upload=False)
+    workspace.change(upload=upload, wants_upload=False)
     if isinstance(result, SurfaceError):
         if isinstance(result, Question):
             raise ScenarioError("file", f"{result.problem} Choose in the file's preview.")
         raise ScenarioError("file", str(result))
     titles = {axis: facts["settled"][axis][:200] for axis in "xy"}
     surface = {"data": result, **facts["settled"], **titles}
-    bench.change(upload=replace(upload, surface=FittedSurface.read(surface, "surface")))
+    workspace.change(upload=replace(upload, surface=FittedSurface.read(surface, "surface")))
     return surface
 
 

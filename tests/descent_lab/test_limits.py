@@ -260,14 +260,18 @@ PATHS = some.tuples(
 @seeded
 @given(PATHS, VALUES, some.booleans())
 def test_any_edit_gives_a_scenario_or_a_message(path, value, has_upload):
-    bench, edit = Workspace(), {"action": "set", "path": path, "value": value}
+    workspace, edit = Workspace(), {"action": "set", "path": path, "value": value}
     if has_upload:
-        edits.apply(bench, {"action": "upload", "name": "a", "content": b"x,y\n1,2\n2,5\n3,6\n"})
+        edits.apply(
+            workspace, {"action": "upload", "name": "a", "content": b"x,y\n1,2\n2,5\n3,6\n"}
+        )
     with suppress(ScenarioError):
         messages.check_edit(edit)
-        edits.apply(bench, edit)
-    assert Scenario.from_dict(bench.scenario.to_dict()) == bench.scenario
-    assert form.describe(bench, []) and bool(form.complaint(bench)) == bool(bench.state.refusals)
+        edits.apply(workspace, edit)
+    assert Scenario.from_dict(workspace.scenario.to_dict()) == workspace.scenario
+    assert form.describe(workspace, []) and bool(form.complaint(workspace)) == bool(
+        workspace.state.refusals
+    )
 
 
 @seeded
@@ -284,6 +288,6 @@ def test_any_formula_is_read_or_refused_at_a_place(piece, times):
 @given(joined(*"12 .,;\t\n\"'-e|#%/:", "1,2\n", "Total", "2020-01-"), some.integers(1, 40))
 def test_any_table_is_read_or_refused_in_words(piece, times):
     with suppress(ScenarioError):
-        surface = uploads.opened(bench := Workspace(), "a.csv", (piece * times).encode())
+        surface = uploads.opened(workspace := Workspace(), "a.csv", (piece * times).encode())
         assert np.isfinite(surface["data"].x).all()
-    assert bench.state.upload.preview
+    assert workspace.state.upload.preview

@@ -100,9 +100,9 @@ def test_a_question_lists_its_offers_in_any_process():
 
 
 def edited(scenario, path, value):
-    bench = Workspace(State(scenario))
-    edits.apply(bench, {"action": "set", "path": path, "value": value})
-    return bench.scenario
+    workspace = Workspace(State(scenario))
+    edits.apply(workspace, {"action": "set", "path": path, "value": value})
+    return workspace.scenario
 
 
 def test_new_text_is_read_afresh_and_its_sliders_keep_their_values():

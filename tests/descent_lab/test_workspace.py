@@ -19,19 +19,19 @@ def typed(formula="x^2 + 2y^2"):
     return Workspace(State(Scenario.from_dict(race)))
 
 
-def put(bench, path, value, **more):
-    edits.apply(bench, {"action": "set", "path": path, "value": value, **more})
-    return bench
+def put(workspace, path, value, **more):
+    edits.apply(workspace, {"action": "set", "path": path, "value": value, **more})
+    return workspace
 
 
-def do(bench, action, **more):
-    edits.apply(bench, {"action": action, **more})
-    return bench
+def do(workspace, action, **more):
+    edits.apply(workspace, {"action": action, **more})
+    return workspace
 
 
-def refused(bench):
+def refused(workspace):
     """The text that each refused field shows."""
-    sections = form.describe(bench, [])["sections"]
+    sections = form.describe(workspace, [])["sections"]
     fields = (
         field for section in sections for field in section["fields"] + section.get("more", [])
     )
@@ -39,21 +39,23 @@ def refused(bench):
 
 
 def test_a_refusal_stays_until_it_is_mended_and_undo_brings_it_back():
-    bench = put(put(typed(), "surface/formula", "x + sinn(y)"), "steps", "70")
-    assert refused(bench) == {"surface/formula": "x + sinn(y)"} and bench.race.steps == 70
-    assert form.complaint(bench).startswith("Formula: ")
-    assert not refused(put(bench, "surface/formula", "x^2 + sin(y)")) and not form.complaint(bench)
-    assert refused(do(bench, "undo")) == {"surface/formula": "x + sinn(y)"}
+    workspace = put(put(typed(), "surface/formula", "x + sinn(y)"), "steps", "70")
+    assert refused(workspace) == {"surface/formula": "x + sinn(y)"} and workspace.race.steps == 70
+    assert form.complaint(workspace).startswith("Formula: ")
+    assert not refused(put(workspace, "surface/formula", "x^2 + sin(y)")) and not form.complaint(
+        workspace
+    )
+    assert refused(do(workspace, "undo")) == {"surface/formula": "x + sinn(y)"}
 
 
 def test_a_refusal_follows_its_run_and_goes_with_it_or_with_a_new_value():
-    bench = put(put(typed(), "optimizers/2/params/beta1", "7"), "start/0", "far")
-    assert refused(do(bench, "remove", run=0)) == {
+    workspace = put(put(typed(), "optimizers/2/params/beta1", "7"), "start/0", "far")
+    assert refused(do(workspace, "remove", run=0)) == {
         "start/0": "far",
         "optimizers/2/params/beta1": "7",
     }
-    assert refused(do(bench, "remove", run=2)) == {"start/0": "far"}
-    assert not refused(put(bench, "start", [0.3, 0.4])) and not form.complaint(bench)
+    assert refused(do(workspace, "remove", run=2)) == {"start/0": "far"}
+    assert not refused(put(workspace, "start", [0.3, 0.4])) and not form.complaint(workspace)
 
 
 @pytest.mark.parametrize(
@@ -68,9 +70,9 @@ def test_a_refusal_follows_its_run_and_goes_with_it_or_with_a_new_value():
     ],
 )
 def test_a_message_names_the_field_by_its_label(path, text, message):
-    bench = put(do(typed(), "remove", run=0), "rule", "one")
-    put(bench, "optimizers/1/schedule/name", "cosine")
-    assert form.complaint(put(bench, path, text)).startswith(message)
+    workspace = put(do(typed(), "remove", run=0), "rule", "one")
+    put(workspace, "optimizers/1/schedule/name", "cosine")
+    assert form.complaint(put(workspace, path, text)).startswith(message)
 
 
 @pytest.mark.parametrize("text", ["1,000", "1.000", "1 000", "1'000", "1e3", " 1000 "])
@@ -86,57 +88,57 @@ def test_a_thousand_steps_may_be_written_in_any_way(text):
     ],
 )
 def test_no_complaint_outlasts_its_field(path, then):
-    bench = put(put(typed(), "rule", "one"), "add", "bfgs")
-    put(bench, "optimizers/3/params/line_search", "candidates")
-    assert form.complaint(put(bench, path, "-1"))
-    assert not form.complaint(put(bench, *then))
+    workspace = put(put(typed(), "rule", "one"), "add", "bfgs")
+    put(workspace, "optimizers/3/params/line_search", "candidates")
+    assert form.complaint(put(workspace, path, "-1"))
+    assert not form.complaint(put(workspace, *then))
 
 
 def test_a_changed_coefficient_keeps_what_was_set_and_only_that():
-    bench = put(put(typed(), "start/0", "1.25"), "optimizers/0/params/lr", "0.07")
-    before = put(bench, "view/0", "-9").race
-    race = put(bench, "surface/formula", "x^2 + 250y^2").race
+    workspace = put(put(typed(), "start/0", "1.25"), "optimizers/0/params/lr", "0.07")
+    before = put(workspace, "view/0", "-9").race
+    race = put(workspace, "surface/formula", "x^2 + 250y^2").race
     assert (race.start, race.view) == (before.start, before.view)
     assert race.optimizers[0].params["lr"] == 0.07
-    assert [entry.has_open_rate for entry in bench.scenario.optimizers] == [False, True, True]
-    assert put(bench, "surface/formula", "(x - 40)^2 + y^4").race.view.contains(40, 0)
-    assert bench.race.start == before.start
+    assert [entry.has_open_rate for entry in workspace.scenario.optimizers] == [False, True, True]
+    assert put(workspace, "surface/formula", "(x - 40)^2 + y^4").race.view.contains(40, 0)
+    assert workspace.race.start == before.start
 
 
 def test_a_start_that_the_new_formula_has_no_value_at_gives_way():
-    bench = put(put(typed(), "start/0", "-2"), "surface/formula", "x - ln(x) + y^2")
-    assert bench.race.start[0] > 0 and not form.complaint(bench)
+    workspace = put(put(typed(), "start/0", "-2"), "surface/formula", "x - ln(x) + y^2")
+    assert workspace.race.start[0] > 0 and not form.complaint(workspace)
 
 
 def test_a_drag_is_one_step_and_a_new_edit_ends_redo():
-    bench = typed()
+    workspace = typed()
     for steps, gesture in ((10, "a"), (20, "a"), (30, "b"), (40, "b"), (50, None), (60, None)):
-        put(bench, "steps", steps, gesture=gesture)
-    assert [do(bench, "undo").race.steps for _ in range(5)] == [50, 40, 20, 500, 500]
-    assert [do(bench, "redo").race.steps for _ in range(2)] == [20, 40]
-    assert do(put(bench, "seed", "3"), "redo").race.steps == 40
+        put(workspace, "steps", steps, gesture=gesture)
+    assert [do(workspace, "undo").race.steps for _ in range(5)] == [50, 40, 20, 500, 500]
+    assert [do(workspace, "redo").race.steps for _ in range(2)] == [20, 40]
+    assert do(put(workspace, "seed", "3"), "redo").race.steps == 40
 
 
 def test_the_history_is_bounded():
-    bench = Workspace()
+    workspace = Workspace()
     for steps in range(1, MOST_UNDOS + 20):
-        put(bench, "steps", steps)
-    assert len(bench.past) == MOST_UNDOS
+        put(workspace, "steps", steps)
+    assert len(workspace.past) == MOST_UNDOS
 
 
 def test_a_rule_for_rates_takes_in_every_run_and_outlasts_the_surface():
-    bench = put(put(typed(), "optimizers/0/params/lr", "0.07"), "rule", "one")
-    assert {entry.params["lr"] for entry in put(bench, "rates", 0.02).race.optimizers} == {0.02}
-    assert put(put(bench, "rule", "tuned"), "surface", "name:saddle").scenario.rates == "tuned"
+    workspace = put(put(typed(), "optimizers/0/params/lr", "0.07"), "rule", "one")
+    assert {entry.params["lr"] for entry in put(workspace, "rates", 0.02).race.optimizers} == {0.02}
+    assert put(put(workspace, "rule", "tuned"), "surface", "name:saddle").scenario.rates == "tuned"
 
 
 def test_an_edit_that_is_broken_off_leaves_no_trace():
-    bench = typed()
-    before = bench.state
-    with pytest.raises(KeyboardInterrupt), bench.editing(edits.Edited("steps")):
-        bench.change(wants_upload=True)
+    workspace = typed()
+    before = workspace.state
+    with pytest.raises(KeyboardInterrupt), workspace.editing(edits.Edited("steps")):
+        workspace.change(wants_upload=True)
         raise KeyboardInterrupt
-    assert bench.state is before and not bench.past
+    assert workspace.state is before and not workspace.past
 
 
 def test_exported_results_open_their_race_or_say_that_they_cannot():
@@ -148,13 +150,13 @@ def test_exported_results_open_their_race_or_say_that_they_cannot():
 
 
 def test_a_sketch_has_the_edited_race_and_changes_nothing():
-    workbench.prepared(bench := Workspace())
-    before = bench.state
-    packed = sketch_route._sketched(Visit(), bench, '["start", [0.5, 1]]', [])
+    workbench.prepared(workspace := Workspace())
+    before = workspace.state
+    packed = sketch_route._sketched(Visit(), workspace, '["start", [0.5, 1]]', [])
     runs = json.loads(packed[8 : 8 + struct.unpack_from("<I", packed)[0]])["content"]["runs"]
-    race = descent_lab.run(bench.scenario.but(start=[0.5, 1]))
+    race = descent_lab.run(workspace.scenario.but(start=[0.5, 1]))
     assert [run["final_loss"] for run in runs] == [run.f[-1] for run in race.runs]
-    assert bench.state is before and not bench.past
+    assert workspace.state is before and not workspace.past
 
 
 @pytest.mark.parametrize(
