@@ -154,8 +154,8 @@ def dragging(tab: Tab) -> None:
     report(
         "Dragging the start",
         f"{rate:.0f} updates/s, caught up {duration(lag)} after release",
-        "10/s",
-        rate >= 10,
+        "30/s",
+        rate >= 30,
     )
 
 
@@ -167,13 +167,9 @@ def playback(tab: Tab, name: str, target: float) -> None:
 def changes(tab: Tab, stock_change: float) -> None:
     slider = tab.page.get_by_role("slider", name="rate").last
     tab.received.clear()
-    race_against(
-        "Slider to redrawn paths",
-        latency(tab, STANDINGS, lambda i: slider.press("PageDown" if i < 5 else "PageUp"), 9),
-        "baseline",
-        stock_change,
-        15,
-    )
+    moved = latency(tab, STANDINGS, lambda i: slider.press("PageDown" if i < 5 else "PageUp"), 9)
+    result = f"{duration(moved)}, baseline {duration(stock_change)}, {stock_change / moved:.0f}x"
+    report("Slider to redrawn paths", result, "50 ms", moved < 0.05)
     report("Sent for a changed optimizer", f"{sum(map(len, tab.received)) / 9000:.0f} KB")
     start = "document.querySelector('[data-testid=player]').dataset.start"
     race_against(
@@ -240,11 +236,11 @@ def main() -> None:
             began = time.perf_counter()
             tab = open_tab(browser, descent_lab.link(SIX, server.url)).ready()
             first_paint, size = time.perf_counter() - began, sum(map(len, tab.received))
+            reload = seconds(lambda: (tab.page.reload(), tab.ready()))
             report(
-                "First paint",
-                f"{duration(first_paint)} with an empty cache, "
-                f"{duration(seconds(lambda: (tab.page.reload(), tab.ready())))} on a reload",
+                "First paint, with an empty cache", duration(first_paint), "2 s", first_paint < 2
             )
+            report("First paint on a reload", duration(reload), "1 s", reload < 1)
             report("Race data on first load", f"{size / 1000:.0f} KB", "400 KB", size < 400_000)
             playback(settled(tab), "Playback, 6 runs of 500 steps", 55)
             tab.button("Adam").click()
@@ -270,10 +266,9 @@ def main() -> None:
             tab.button("Record").click()
             for name in ("Picture (PNG)", "Video (MP4)", "Looping GIF"):
                 began, size = time.perf_counter(), len(tab.download(name))
-                report(
-                    f"{name} of a 12 s race",
-                    f"{duration(time.perf_counter() - began)}, {size / 1e6:.1f} MB",
-                )
+                taken, target = time.perf_counter() - began, "10 s" * ("MP4" in name)
+                result = f"{duration(taken)}, {size / 1e6:.1f} MB"
+                report(f"{name} of a 12 s race", result, target, taken < 10)
             tab.page.close()
         tab = Tab(browser.new_page(viewport={"width": 1366, "height": 768}))
         tab.page.set_content((content := descent_lab.run(SIX).to_html()).decode())

@@ -22,6 +22,8 @@ from starlette.types import Scope
 from descent_lab import jobs
 from descent_lab.jobs.memory import use_one_heap
 from descent_lab.player import assets
+from descent_lab.race.results import Results
+from descent_lab.scenario.resolve import resolve
 from descent_lab.ui import (
     compare_page,
     layer_route,
@@ -32,6 +34,7 @@ from descent_lab.ui import (
     uploads,
 )
 from descent_lab.ui.main import main
+from descent_lab.ui.openings import FIRST_RACE
 
 FOR_GOOD = {"Cache-Control": "public, max-age=31536000, immutable"}
 
@@ -62,6 +65,8 @@ def _address() -> str:
 async def _lifespan(app: Any) -> AsyncIterator[None]:
     loop = asyncio.get_running_loop()
     upkeep.send_without_delay(loop)
+    # With no allowance, or compiling would use it up and start the workers.
+    Results.of(resolve(FIRST_RACE))
     upkeep.start_afresh()
     assets.zipped_plotly()
     # To find these pages' tasks by name, a worker would load Streamlit: 30 MB and half a second.

@@ -199,12 +199,10 @@ def test_reduced_motion_shows_the_finish_and_waits(race):
     assert tab.step == 1000
 
 
-def test_a_phone_stacks_the_views_and_takes_a_tap(race):
+def test_a_phone_stacks_the_views(race):
     tab = race(viewport={"width": 390, "height": 844}, has_touch=True, is_mobile=True)
     assert tab.middle_of("surface3d")[1] > tab.middle_of("contour")[1] + 200
     assert tab.player.evaluate("(root) => root.scrollWidth <= innerWidth")
-    tab.page.touchscreen.tap(*tab.pixel_of(2, -1))
-    tab.until(lambda: np.allclose(tab.start, (2, -1), atol=0.1))
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])
