@@ -11,19 +11,19 @@ from descent_lab.compare.endpoints import Endpoints, endpoints
 from descent_lab.compare.ends import end_codes, end_names
 from descent_lab.compare.result import Record, Result
 from descent_lab.compare.runner import Progress, Runner
+from descent_lab.optimizers.engine.batches import MOST_RUNS
 from descent_lab.scenario import validation as check
 from descent_lab.scenario.errors import ScenarioError
 from descent_lab.scenario.model import Entry, Resolved
 from descent_lab.scenario.resolve import surface_of
 from descent_lab.surfaces.arrays import Floats
 from descent_lab.surfaces.stationary.census import Census, Kind
+from descent_lab.surfaces.view import View
 
 LARGEST_SIZE = 1024
 MOST_CELLS_IN_PAGE = 8 * LARGEST_SIZE**2
 """Over all runs. The server holds every cell, to answer clicks and downloads."""
 COARSE_SIZE = 32
-ROWS_PER_CALL = 16384
-"""The most whose arrays stay in the processor's cache."""
 WORK_PER_CALL = 5e7
 
 
@@ -68,7 +68,7 @@ class Basins(Result):
 def _calls(
     scenario: Resolved, entry: Entry, minima: Census, x: Floats, y: Floats
 ) -> list[Callable[[], Endpoints]]:
-    rows = np.clip(WORK_PER_CALL / (scenario.steps * step_cost(scenario, entry)), 64, ROWS_PER_CALL)
+    rows = np.clip(WORK_PER_CALL / (scenario.steps * step_cost(scenario, entry)), 64, MOST_RUNS)
     count = int(np.ceil(x.size / rows))
     count += count % 2 if x.size > 4096 else 0
     # Interleaved, so that each call gets its share of the slow starts.
@@ -85,10 +85,10 @@ def _woven(batches: list[Endpoints], size: int) -> Endpoints:
     return Endpoints(*(column.reshape(size, size) for column in whole))
 
 
-def _minima(scenario: Resolved) -> Census:
+def minima_in(scenario: Resolved, view: View) -> Census:
     surface = surface_of(scenario.surface)
     # What is near a minimum goes by the surface's own size, as in a verdict.
-    return replace(surface.prover.census(scenario.view).of_kind(Kind.MINIMUM), region=surface.view)
+    return replace(surface.prover.census(view).of_kind(Kind.MINIMUM), region=surface.view)
 
 
 def basins(scenario: Resolved, runner: Runner, size: int) -> Progress[Basins]:
@@ -100,7 +100,7 @@ def basins(scenario: Resolved, runner: Runner, size: int) -> Progress[Basins]:
             f"the page shows up to {MOST_CELLS_IN_PAGE:,} starts over all runs. "
             "Use a smaller size or fewer optimizers, or `descent-lab basins`.",
         )
-    minima = yield from runner.call(partial(_minima, scenario))
+    minima = yield from runner.call(partial(minima_in, scenario, scenario.view))
     for side in [COARSE_SIZE, size] if runner.for_page and size > COARSE_SIZE else [size]:
         x, y = scenario.view.cells(side, side)
         calls = [_calls(scenario, e, minima, x.ravel(), y.ravel()) for e in scenario.optimizers]

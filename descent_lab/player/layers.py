@@ -12,6 +12,7 @@ from typing import NamedTuple, TypedDict
 
 import numpy as np
 
+from descent_lab.compare.basins import minima_in
 from descent_lab.compare.cost import KERNEL_SPEED, is_fused, step_cost
 from descent_lab.compare.endpoints import Endpoints, endpoints
 from descent_lab.compare.ends import AT_MINIMUM, COMMON_ENDS, end_codes
@@ -22,10 +23,10 @@ from descent_lab.optimizers.stopping.status import Status, Verdict
 from descent_lab.player import assets, live
 from descent_lab.player.packing import pack
 from descent_lab.scenario.model import FittedSurface, Resolved
-from descent_lab.scenario.resolve import surface_of, task_of
+from descent_lab.scenario.resolve import task_of
 from descent_lab.surfaces.allowance import allowance
 from descent_lab.surfaces.arrays import Floats, Integers
-from descent_lab.surfaces.stationary.census import Census, Kind
+from descent_lab.surfaces.stationary.census import Census
 from descent_lab.surfaces.view import View
 
 FEWEST_STARTS = 16**2
@@ -111,15 +112,13 @@ def layer_in_time(request: Request) -> bytes | None:
 
 def _minima(race: Resolved, view: View) -> Census:
     """Those of the race's own view come first, so that a zoom leaves their colours alone."""
-    surface = surface_of(race.surface)
-    home, shown = (surface.prover.census(v).of_kind(Kind.MINIMUM) for v in (race.view, view))
+    home, shown = minima_in(race, race.view), minima_in(race, view)
     with_border = race.view.grown(1 + 1e-9, 1 + 1e-9)
     more = [point for point in shown.points if not with_border.contains(point.x, point.y)]
     # A line is known only as far as the view that it was traced in.
     is_within = with_border.contains(*view[::2]) and with_border.contains(*view[1::2])
     lines = home.lines if is_within else shown.lines or home.lines
-    # What is near a minimum goes by the surface's own size, as in a verdict.
-    return replace(home, points=(*home.points, *more), lines=lines, region=surface.view)
+    return replace(home, points=(*home.points, *more), lines=lines)
 
 
 def _ends(race: Resolved, minima: Census, x: Floats, y: Floats) -> Endpoints:

@@ -45,16 +45,19 @@ _LOCK = Lock()
 
 
 def surface_of(spec: SurfaceSpec) -> Surface:
-    return _data_surface(spec) if isinstance(spec, FittedSurface) else _formula_surface(spec)
+    return (
+        _data_surface(spec) if isinstance(spec, FittedSurface) else _formula_problem(spec).surface
+    )
 
 
 @lru_cache(maxsize=256)
-def _formula_surface(spec: NamedSurface | TypedSurface) -> Surface:
+def _formula_problem(spec: NamedSurface | TypedSurface) -> SurfaceProblem:
+    """Its machine code lives as long as it does."""
     if isinstance(spec, NamedSurface):
-        return BUILTINS[spec.name].surface(spec.params)
+        return SurfaceProblem(BUILTINS[spec.name].surface(spec.params))
     with blaming("surface.formula"):
         frame = spec.frame if isinstance(spec.frame, View) else None
-        return formula_surface(spec.parsed, spec.params, view=frame)
+        return SurfaceProblem(formula_surface(spec.parsed, spec.params, view=frame))
 
 
 def _data_surface(spec: FittedSurface) -> Surface:
@@ -73,12 +76,6 @@ def problem_of(spec: SurfaceSpec) -> SurfaceProblem:
     if isinstance(spec, FittedSurface):
         return DataProblem(_data_surface(spec))
     return _formula_problem(spec)
-
-
-@lru_cache(maxsize=256)
-def _formula_problem(spec: NamedSurface | TypedSurface) -> SurfaceProblem:
-    """Kept, since its machine code lives as long as it does."""
-    return SurfaceProblem(_formula_surface(spec))
 
 
 def effort(spec: SurfaceSpec) -> int:

@@ -204,7 +204,7 @@ def test_the_compare_page_leaves_the_surface_to_workers(name, handed_over, monke
 
         return surface
 
-    monkeypatch.setattr(resolving, "_formula_surface", guarded(resolving._formula_surface))
+    monkeypatch.setattr(resolving, "_formula_problem", guarded(resolving._formula_problem))
     progress = COMPARISONS[name].report.computing(race, Runner(for_page=True), **options)
     job = compare_page.Job(None, compare_page._drawn(progress))
     with allowance(0):
